@@ -1,0 +1,149 @@
+package mock
+
+import (
+	"encoding/json"
+	"math"
+	"unicode/utf8"
+)
+
+// parseRequest reads a body and checks each field by itself. The rules that
+// span messages are in check.go.
+func parseRequest(body []byte) (Request, *refusal) {
+	req := Request{Raw: body}
+	if !utf8.Valid(body) {
+		return req, refuse("", "", "The request body is not valid UTF-8.")
+	}
+	var value any
+	if err := json.Unmarshal(body, &value); err != nil {
+		return req, refuse("", "", "The request body is not valid JSON: %s.", clip(err.Error(), 200))
+	}
+	if _, ok := value.(map[string]any); !ok {
+		return req, refuse("", codeInvalidType, "The request body must be a JSON object, but it is %s.", jsonType(value))
+	}
+
+	var fault *refusal
+	root := &node{value: value, present: true, fault: &fault}
+	model := root.need("model")
+	if req.Model = model.text(); req.Model == "" {
+		model.fail(model.missing().teach("Any name will do."))
+	}
+	root.need("messages").each(func(item *node) { req.Messages = append(req.Messages, parseMessage(item)) })
+	root.get("tools").each(func(item *node) { req.Tools = append(req.Tools, parseTool(item)) })
+	parseToolChoice(root, &req)
+	parseFormat(root.get("response_format"), &req)
+
+	req.Stream = root.get("stream").flag()
+	options := root.get("stream_options")
+	req.IncludeUsage = options.get("include_usage").flag()
+	if options.set() && !req.Stream {
+		options.fail(refuse("stream_options", "", "'stream_options' is only allowed when 'stream' is true.").
+			teach("A whole reply always carries its usage, so leave the options out."))
+	}
+	for _, key := range []string{"max_tokens", "max_completion_tokens"} {
+		if limit := root.get(key); limit.set() {
+			tokens := as[float64](limit, "an integer")
+			if tokens < 1 || tokens != math.Trunc(tokens) {
+				limit.fail(refuse(key, "integer_below_min_value", "Invalid '%s': expected a whole number of at least 1.", key))
+			}
+			req.MaxTokens = int(min(max(tokens, 0), math.MaxInt32))
+		}
+	}
+	return req, fault
+}
+
+func parseToolChoice(root *node, req *Request) {
+	choice, parallel := root.get("tool_choice"), root.get("parallel_tool_calls")
+	for _, field := range []*node{choice, parallel} {
+		if field.set() && len(req.Tools) == 0 {
+			field.fail(refuse(field.key, "", "'%s' is only allowed when 'tools' are specified.", field.key).
+				teach("This request offers no tools. Send them, or leave '%s' out.", field.key))
+		}
+	}
+	req.OneCall = parallel.set() && !parallel.flag()
+
+	switch word := choice.value.(type) {
+	case nil:
+	case string:
+		req.ToolChoice = word
+		if word != "auto" && word != "none" && word != "required" {
+			choice.fail(choice.invalid(`"auto", "none", "required" or an object that names a function`))
+		}
+	default:
+		req.ToolChoice = needFunctionType(choice)
+		req.ToolChoiceName = choice.need("function").need("name").text()
+		if _, offered := req.tool(req.ToolChoiceName); !offered {
+			choice.fail(refuse("tool_choice", codeInvalidValue, "'tool_choice' names a function that is not in 'tools'.").
+				teach("No tool is called %s.", quote(req.ToolChoiceName)))
+		}
+	}
+}
+
+func parseFormat(format *node, req *Request) {
+	if !format.set() {
+		return
+	}
+	kind := format.need("type")
+	switch req.ResponseFormat = kind.text(); req.ResponseFormat {
+	case "text", "json_object":
+	case "json_schema":
+		spec := format.need("json_schema")
+		parseName(spec.need("name"))
+		schema := spec.get("schema")
+		if problem := schemaProblem(schema.value, spec.get("strict").flag()); problem != "" {
+			schema.fail(refuse("response_format", "", "Invalid schema for response_format.").teach("%s", problem))
+		}
+		req.ResponseSchema = rawSchema(schema)
+	default:
+		kind.fail(kind.invalid(`"text", "json_object" or "json_schema"`))
+	}
+}
+
+func parseTool(item *node) Tool {
+	needFunctionType(item)
+	function := item.need("function")
+	parameters := function.get("parameters")
+	tool := Tool{
+		Name:        parseName(function.need("name")),
+		Description: function.get("description").text(),
+		Strict:      function.get("strict").flag(),
+		Parameters:  rawSchema(parameters),
+	}
+	if problem := schemaProblem(parameters.value, tool.Strict); problem != "" {
+		parameters.fail(refuse(parameters.path(), codeBadParameters, "Invalid schema for function %s.", quote(tool.Name)).
+			teach("%s", problem))
+	}
+	return tool
+}
+
+func rawSchema(schema *node) json.RawMessage {
+	if !schema.set() {
+		return nil
+	}
+	return marshal(schema.value)
+}
+
+func needFunctionType(parent *node) string {
+	kind := parent.need("type")
+	if kind.text() != "function" {
+		kind.fail(kind.invalid(`"function"`))
+	}
+	return kind.text()
+}
+
+const maxNameLength = 64
+
+func parseName(field *node) string {
+	name := field.text()
+	valid := name != "" && len(name) <= maxNameLength
+	for _, c := range []byte(prefix(name, maxNameLength)) {
+		valid = valid && (isAlphanumeric(c) || c == '_' || c == '-')
+	}
+	if !valid {
+		field.fail(field.invalid("1 to 64 characters that match ^[a-zA-Z0-9_-]+$"))
+	}
+	return name
+}
+
+func isAlphanumeric(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
