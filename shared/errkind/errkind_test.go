@@ -1,0 +1,24 @@
+package errkind_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"example.com/agent-workbook/shared/errkind"
+)
+
+func TestOfLooksThroughWrapping(t *testing.T) {
+	limit := errkind.New("step_limit", "too many steps")
+	for want, err := range map[string]error{
+		"step_limit": errors.Join(context.Canceled, fmt.Errorf("run: %w", limit)),
+		"cancelled":  fmt.Errorf("run: %w", context.Canceled),
+		"timeout":    context.DeadlineExceeded,
+		"error":      errors.New("plain"),
+	} {
+		assert.Equal(t, want, errkind.Of(err))
+	}
+}
