@@ -1,0 +1,172 @@
+// Package program is what every lesson's main.go shares: flags, help, the
+// user's turns, the choice of model server, output and exit codes.
+//
+//	func main() { lesson().Main() }
+//
+//	func lesson() program.Program {
+//		return program.Program{
+//			Name:  "04-tool-messages",
+//			About: "Shows each request as the model saw it.",
+//			Demo:  []string{"what is the weather outside?"},
+//			Run:   run,
+//		}
+//	}
+//
+//	func run(ctx context.Context, s *program.Session) error {
+//		for turn := range s.Turns() {
+//			// Talk to s.Endpoint, then report both ways:
+//			s.Printf("%s\n", transcript) // silent with -json
+//			s.Emit(state)                // silent without it
+//		}
+//		return nil
+//	}
+package program
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"example.com/agent-workbook/shared/exercise"
+	"example.com/agent-workbook/shared/term"
+)
+
+// Arguments says what a program's arguments are.
+type Arguments int
+
+// The kinds of arguments.
+const (
+	Turns       Arguments = iota // any number of the user's turns
+	OneFile                      // at most one file
+	NoArguments                  // none, as for a server
+)
+
+// A Program describes one lesson's program.
+type Program struct {
+	// Name is the lesson's folder. Its number decides which of the shared
+	// flags are offered; see [Options].
+	Name string
+	// About tells a reader of -h what the program shows.
+	About string
+	// Takes says what the arguments are.
+	Takes Arguments
+	// Demo holds the turns to use when the user gives none.
+	Demo []string
+	// Without names shared flags that this program cannot honour, such as
+	// "mode". They are refused, which is better than being ignored.
+	Without []string
+	// ExtraModes are values of -mode beside updates, values and tokens.
+	ExtraModes []string
+	// Flags, if set, adds the lesson's own flags. Bind them to variables of
+	// the function that makes the Program, so that tests do not share them.
+	Flags func(*flag.FlagSet)
+	// Run does the work. Its context ends on Ctrl-C or SIGTERM.
+	Run func(context.Context, *Session) error
+}
+
+// A Process is all that a program gets from the operating system.
+type Process struct {
+	Args           []string
+	Getenv         func(string) string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Main runs the program and exits: with 0, with 1 after a failure, or with 2
+// after a wrong call.
+func (p Program) Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	os.Exit(p.Execute(ctx, Process{os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// Execute runs the program in this process and returns its exit code. A nil
+// Getenv or Stdin is an empty one.
+func (p Program) Execute(ctx context.Context, process Process) int {
+	if process.Getenv == nil {
+		process.Getenv = func(string) string { return "" }
+	}
+	if process.Stdin == nil {
+		process.Stdin = strings.NewReader("")
+	}
+	s := newSession(ctx, p, process)
+	err := s.parse(process.Args)
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(process.Stdout, p.help(s.flags))
+		return 0
+	}
+	if err == nil {
+		err = s.connect(process.Getenv)
+	}
+	if err == nil {
+		err = p.Run(ctx, s)
+	}
+	return s.finish(err)
+}
+
+// finish reports err, if there is one, and returns the exit code.
+func (s *Session) finish(err error) int {
+	s.live.close()
+	s.fail(s.plain.Flush())
+	if err == nil {
+		err = s.failure()
+	}
+	if err == nil {
+		return 0
+	}
+	message := s.Explain(err)
+	if _, wrongCall := errors.AsType[usageError](err); wrongCall {
+		fmt.Fprintf(s.Err, "error: %s\nFor help: go run ./lessons/%s -h\n", message, s.program.Name)
+		return 2
+	}
+	if s.JSON {
+		s.Emit(map[string]map[string]string{"error": {"kind": Kind(err), "message": message}})
+		return 1
+	}
+	if s.stdout.midLine() {
+		fmt.Fprintln(s.Out)
+	}
+	fmt.Fprintf(s.Err, "error: %s\n", term.Safe(message))
+	return 1
+}
+
+// Explain returns err's text without the API key, followed by what to do
+// about it where that is known.
+func (s *Session) Explain(err error) string {
+	message := s.Redact(err.Error())
+	switch Kind(err) {
+	case "unsolved":
+		return message + "\nThis program runs on your code. To see what is left: ./workbook list"
+	case "cancelled":
+		return message
+	}
+	return strings.TrimSpace(message + "\n" + s.live.advice(err))
+}
+
+// Kind names the kind of a failure for a script. An error in err's chain may
+// name its own, with a method ErrorKind() string. Otherwise the kind is
+// "cancelled", "unsolved" or "error".
+func Kind(err error) string {
+	var kinded interface{ ErrorKind() string }
+	switch {
+	case errors.As(err, &kinded) && kinded.ErrorKind() != "":
+		return kinded.ErrorKind()
+	case errors.Is(err, context.Canceled):
+		return "cancelled"
+	case errors.Is(err, exercise.ErrUnsolved):
+		return "unsolved"
+	}
+	return "error"
+}
+
+type usageError struct{ error }
+
+// Usagef returns an error that says the program was called wrongly. Returned
+// from Run, it makes the exit code 2.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
