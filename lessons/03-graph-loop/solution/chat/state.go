@@ -1,0 +1,88 @@
+// Package chat is the state that every agent in this course runs on: a
+// conversation, and the reducer that adds to it.
+//
+// A node never returns the conversation. It returns an [Update] that holds
+// its new messages, and [Reduce] merges them in by id.
+package chat
+
+import (
+	"encoding/json"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+)
+
+// State is a conversation. Read it, but never change its slices.
+type State struct {
+	Messages           Messages        `json:"messages"`
+	StructuredResponse json.RawMessage `json:"structured_response,omitempty"` // lesson 07
+	Summary            *Summary        `json:"summary,omitempty"`             // lesson 10
+
+	shared *sharedMessages
+}
+
+// Update is a change to a State. A field that is not set changes nothing.
+type Update struct {
+	Messages           Messages        `json:"messages,omitempty"`
+	StructuredResponse json.RawMessage `json:"structured_response,omitempty"` // lesson 07
+	Summary            *Summary        `json:"summary,omitempty"`             // lesson 10
+}
+
+// Summary stands for the start of a long conversation: lesson 10.
+type Summary struct {
+	Text    string `json:"text"`
+	Through string `json:"through"` // the id of the last message that it covers
+}
+
+// The graph's types, for a graph whose state is a conversation.
+type (
+	Builder = graph.Builder[State, Update]
+	Graph   = graph.Graph[State, Update]
+	Node    = graph.Node[State, Update]
+	Edge    = graph.Edge[State, Update]
+	Step    = graph.Step[State, Update]
+	Run     = graph.Run[State, Update]
+)
+
+// Add returns the update that adds messages, giving a new id to each that has
+// none. Ids are drawn here because a reducer must not: it would draw other ids
+// each time that a saved conversation was loaded.
+func Add(messages ...message.BaseMessage) Update {
+	update := Update{Messages: make(Messages, len(messages))}
+	for i, m := range messages {
+		if m != nil && m.MessageID() == "" && m.Type() != TypeRemove {
+			m = m.WithID(message.NewID())
+		}
+		update.Messages[i] = m
+	}
+	return update
+}
+
+// Empty reports whether u changes nothing.
+func (u Update) Empty() bool {
+	return len(u.Messages) == 0 && u.StructuredResponse == nil && u.Summary == nil
+}
+
+// Reduce is the reducer of a conversation. Messages go through Merge, and the
+// other fields are overwritten if the update sets them.
+func Reduce(state State, update Update) (State, error) {
+	if update.StructuredResponse != nil {
+		state.StructuredResponse = update.StructuredResponse
+	}
+	if update.Summary != nil {
+		state.Summary = update.Summary
+	}
+	if len(update.Messages) == 0 {
+		return state, nil
+	}
+	if grown, ok := state.shared.grow(state.Messages, update.Messages); ok {
+		state.Messages = grown
+		return state, nil
+	}
+	merged, err := Merge(state.Messages, update.Messages)
+	if err != nil {
+		return State{}, err
+	}
+	state.Messages, state.shared = share(merged)
+	return state, nil
+}

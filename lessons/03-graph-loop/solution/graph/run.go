@@ -1,0 +1,59 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+)
+
+// Run is a run that has not begun. Ranging over what it returns does the
+// work, and ranging again does it again. Later lessons make, wrap and read runs.
+type Run[S, U any] func(ctx context.Context) iter.Seq2[Step[S, U], error]
+
+// Start returns the run that applies input to an empty state and follows the
+// edges from Start.
+func (g *Graph[S, U]) Start(input U) Run[S, U] {
+	return func(ctx context.Context) iter.Seq2[Step[S, U], error] {
+		first, err := g.Inject(Step[S, U]{}, Start, input)
+		if err != nil {
+			return Fail[S, U](err)
+		}
+		return g.Steps(ctx, first)
+	}
+}
+
+// Inject returns the step that would follow at if node had returned update.
+// The work in at.Done is kept, and the tasks that were waiting are dropped.
+func (g *Graph[S, U]) Inject(at Step[S, U], node string, update U) (Step[S, U], error) {
+	if node != Start && g.parts.Nodes[node] == nil {
+		return Step[S, U]{}, fmt.Errorf("%w: this graph has no %q", ErrUnknownNode, node)
+	}
+	writes := append(slices.Clip(at.Done), Write[U]{Node: node, Update: update})
+	state := at.State
+	for i := range writes { // one at a time: they were not made in one step
+		var err error
+		if state, err = g.Apply(state, writes[i:i+1]); err != nil {
+			return Step[S, U]{}, err
+		}
+	}
+	step, err := g.Plan(at, writes[len(at.Done):], state)
+	step.Writes = writes
+	return step, err
+}
+
+// Fail returns the steps of a run that failed before its first one.
+func Fail[S, U any](err error) iter.Seq2[Step[S, U], error] {
+	return func(yield func(Step[S, U], error) bool) { yield(Step[S, U]{}, err) }
+}
+
+// Final takes r to its end and returns the last state, even with an error.
+func (r Run[S, U]) Final(ctx context.Context) (S, error) {
+	var state S
+	for step, err := range r(ctx) {
+		if state = step.State; err != nil {
+			return state, err
+		}
+	}
+	return state, nil
+}

@@ -1,0 +1,78 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// RunTask runs one task on state. The node's error or panic comes back in a
+// *NodeError. Once ctx has ended, it starts nothing and returns ctx.Err().
+func (g *Graph[S, U]) RunTask(ctx context.Context, state S, task Task) (Write[U], error) {
+	if err := ctx.Err(); err != nil {
+		return Write[U]{}, err
+	}
+	node := g.parts.Nodes[task.Node]
+	if node == nil {
+		return Write[U]{}, fmt.Errorf("%w: this graph has no %q", ErrUnknownNode, task.Node)
+	}
+	update, err := call(&taskContext{ctx, task}, node, state)
+	if err != nil {
+		return Write[U]{}, &NodeError{Node: task.Node, Err: err}
+	}
+	return Write[U]{Task: task.ID, Node: task.Node, Update: update}, nil
+}
+
+func call[S, U any](ctx context.Context, node Node[S, U], state S) (_ U, err error) {
+	defer Catch(&err)
+	return node(ctx, state)
+}
+
+func oneByOne[S, U any](ctx context.Context, g *Graph[S, U], state S, tasks []Task) ([]Write[U], error) {
+	writes := make([]Write[U], 0, len(tasks))
+	for _, task := range tasks {
+		write, err := g.RunTask(ctx, state, task)
+		if err != nil {
+			return writes, err
+		}
+		writes = append(writes, write)
+	}
+	return writes, nil
+}
+
+// Unfinished returns the tasks of s.Next that are not in s.Done.
+func (s Step[S, U]) Unfinished() []Task {
+	if len(s.Done) == 0 {
+		return s.Next
+	}
+	done := make(map[int]bool, len(s.Done))
+	for _, write := range s.Done {
+		done[write.Task] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.Next), func(task Task) bool { return done[task.ID] })
+}
+
+// Running returns the tasks that are running under ctx, outermost first. In a
+// node the last is its own. There are more if graphs run inside nodes: lesson 14.
+func Running(ctx context.Context) []Task {
+	c, ok := ctx.Value(taskKey{}).(*taskContext)
+	if !ok {
+		return nil
+	}
+	return append(Running(c.Context), c.task)
+}
+
+type taskKey struct{}
+
+// taskContext does what context.WithValue would, in one allocation and not two.
+type taskContext struct {
+	context.Context
+	task Task
+}
+
+func (c *taskContext) Value(key any) any {
+	if key == (taskKey{}) {
+		return c
+	}
+	return c.Context.Value(key)
+}

@@ -1,0 +1,78 @@
+// Package agent is a model that can use tools: a graph of two nodes in a cycle.
+//
+//	Start -> model -> End
+//	          ^ |
+//	          | v
+//	         tools
+//
+// The model node asks the model. While its reply has calls without an answer,
+// the tools node answers them and the model is asked again.
+package agent
+
+import (
+	"errors"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
+)
+
+// The names of an agent's two nodes.
+const (
+	ModelNode = "model"
+	ToolsNode = "tools"
+)
+
+// Config is what an agent is made of.
+type Config struct {
+	Model  llm.Model
+	System string // the system prompt, if any
+	Tools  []tool.Tool
+}
+
+// New draws an agent. It returns the builder and not the graph, so that later
+// lessons can wrap its nodes, edges and reducer before they compile it.
+func New(config Config) (*chat.Builder, error) {
+	if config.Model == nil {
+		return nil, errors.New("an agent needs a Model")
+	}
+	box, err := tool.NewToolbox(config.Tools...)
+	if err != nil {
+		return nil, err
+	}
+	return Cycle(CallModel(config.Model, config.System, box.Specs()), RunTools(box)), nil
+}
+
+// Compile is New for an agent that needs nothing more.
+func Compile(config Config) (*chat.Graph, error) {
+	b, err := New(config)
+	if err != nil {
+		return nil, err
+	}
+	return b.Compile()
+}
+
+// OpenCalls returns the calls that still need an answer: those of the last AI
+// message that no tool message after it has answered, in order. Older calls
+// cannot be open, because a server wants the answers directly after the calls.
+func OpenCalls(history []message.BaseMessage) []message.ToolCall {
+	answered := map[string]bool{}
+	for i := len(history) - 1; i >= 0; i-- {
+		switch m := history[i].(type) {
+		case message.ToolMessage:
+			answered[m.ToolCallID] = true
+		case message.AIMessage:
+			var open []message.ToolCall
+			for _, call := range m.ToolCalls {
+				if !answered[call.ID] {
+					open = append(open, call)
+				}
+			}
+			return open
+		default:
+			return nil
+		}
+	}
+	return nil
+}

@@ -1,0 +1,36 @@
+package agent
+
+import (
+	"context"
+	"slices"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+)
+
+// CallModel returns the model node. It sends model the conversation and the
+// tools, and returns an update that holds only the reply, made ready by its
+// Identified method.
+//
+// The system prompt goes in front of each request, unless it is empty. It never
+// enters the state.
+//
+// The node fails if the model does. It fails with llm.ErrEmpty if the reply has
+// neither text nor calls: once saved, that would spoil every later request.
+func CallModel(model llm.Model, system string, tools []llm.ToolSpec) chat.Node {
+	var prompt chat.Messages
+	if system != "" {
+		prompt = chat.Messages{message.System(system)}
+	}
+	return func(ctx context.Context, state chat.State) (chat.Update, error) {
+		reply, err := model(ctx, llm.Request{Messages: slices.Concat(prompt, state.Messages), Tools: tools})
+		if err != nil {
+			return chat.Update{}, err
+		}
+		if reply.Text() == "" && len(reply.ToolCalls) == 0 {
+			return chat.Update{}, llm.ErrEmpty
+		}
+		return chat.Add(reply.Identified()), nil
+	}
+}

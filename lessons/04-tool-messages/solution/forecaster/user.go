@@ -1,0 +1,34 @@
+package forecaster
+
+import (
+	"context"
+	"errors"
+)
+
+// userKey is private, so no other package can read or overwrite its value.
+type userKey struct{}
+
+// WithUser returns a context for runs on behalf of the user with this id. Tools
+// can read the id. The model never sees it, and so cannot choose another.
+func WithUser(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, userKey{}, id)
+}
+
+// UserFrom returns the id that WithUser put in ctx, and whether there was one.
+func UserFrom(ctx context.Context) (id string, ok bool) {
+	id, ok = ctx.Value(userKey{}).(string)
+	return id, ok
+}
+
+// UserLocation is the tool get_user_location. It returns "Florida" for the
+// user "1" and "SF" for any other. With no user in ctx it fails.
+func UserLocation(ctx context.Context, _ struct{}) (string, error) {
+	switch id, ok := UserFrom(ctx); {
+	case !ok:
+		return "", errors.New("nobody is signed in, so ask the user where they are")
+	case id == "1":
+		return "Florida", nil
+	default:
+		return "SF", nil
+	}
+}

@@ -1,0 +1,42 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+)
+
+// New makes a tool from a typed function. Its parameters are SchemaOf[In], and
+// New fails if that does.
+//
+// The tool's Run validates the arguments and decodes them into an In. If
+// either fails, it returns an error that wraps ErrBadArguments and holds the
+// cause, and fn does not run. Otherwise it calls fn and returns fn's error, or
+// fn's result: a string as it is, and anything else as JSON.
+func New[In, Out any](name, description string, fn func(context.Context, In) (Out, error)) (Tool, error) {
+	schema, err := SchemaOf[In]()
+	if err != nil {
+		return Tool{}, fmt.Errorf("tool %s: %w", name, err)
+	}
+	run := func(ctx context.Context, args json.RawMessage) (string, error) {
+		if err := schema.Validate(args); err != nil {
+			return "", fmt.Errorf("%w: %w", ErrBadArguments, err)
+		}
+		var in In
+		if err := json.Unmarshal(args, &in); err != nil {
+			return "", fmt.Errorf("%w: %w", ErrBadArguments, err)
+		}
+		out, err := fn(ctx, in)
+		if err != nil {
+			return "", err
+		}
+		if text, ok := any(out).(string); ok {
+			return text, nil
+		}
+		encoded, err := json.Marshal(out)
+		return string(encoded), err
+	}
+	return Tool{Spec: llm.ToolSpec{Name: name, Description: description, Parameters: schema.JSON}, Run: run}, nil
+}

@@ -1,0 +1,101 @@
+package checkpoint
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+)
+
+// The kinds of record that are checkpoints. Any other kind is a note.
+const (
+	kindStep     = "step"
+	kindSnapshot = "snapshot"
+)
+
+// Checkpoint is a step as it is saved.
+type Checkpoint[S, U any] struct {
+	ID     int64     `json:"-"` // the Seq of its record
+	Parent int64     `json:"-"` // the checkpoint that it follows; 0 for none
+	Time   time.Time `json:"-"`
+
+	Writes   []graph.Write[U] `json:"writes,omitempty"`
+	Next     []graph.Task     `json:"next,omitempty"`
+	Memo     json.RawMessage  `json:"memo,omitempty"`
+	Snapshot *S               `json:"snapshot,omitempty"` // the whole state; most have none
+}
+
+// Step returns c as a step to carry on from, given the state that it made.
+func (c Checkpoint[S, U]) Step(state S) graph.Step[S, U] {
+	return graph.Step[S, U]{State: state, Next: c.Next, Memo: c.Memo, Checkpoint: c.ID}
+}
+
+// Checkpoints returns every checkpoint of the thread, on every branch, oldest
+// first. A parent always comes before its children.
+func (t Thread[S, U]) Checkpoints(ctx context.Context) ([]Checkpoint[S, U], error) {
+	var all []Checkpoint[S, U]
+	for record, err := range t.records(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		if isCheckpoint(record) {
+			saved, err := t.decode(record)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, saved)
+		}
+	}
+	slices.Reverse(all)
+	return all, nil
+}
+
+func isCheckpoint(record store.Record) bool {
+	return record.Kind == kindStep || record.Kind == kindSnapshot
+}
+
+func (t Thread[S, U]) decode(record store.Record) (Checkpoint[S, U], error) {
+	saved := Checkpoint[S, U]{ID: record.Seq, Parent: record.Parent, Time: record.Time}
+	if err := json.Unmarshal(record.Data, &saved); err != nil {
+		return saved, t.unreadable(record.Seq, err)
+	}
+	if record.Kind == kindSnapshot && saved.Snapshot == nil {
+		saved.Snapshot = new(S) // a nil map or slice was saved as null
+	}
+	return saved, nil
+}
+
+func (t Thread[S, U]) unreadable(seq int64, cause error) error {
+	return fmt.Errorf("record %d of thread %q is damaged, or was written by another graph: %w", seq, t.ID, cause)
+}
+
+// records yields the thread's records, newest first. It reads them in growing
+// pages, since a load stops at the first snapshot.
+func (t Thread[S, U]) records(ctx context.Context) iter.Seq2[store.Record, error] {
+	return func(yield func(store.Record, error) bool) {
+		if err := store.CheckThreadID(t.ID); err != nil {
+			yield(store.Record{}, err)
+			return
+		}
+		for before, limit := store.Newest, 64; before > 1; limit = min(2*limit, 1024) {
+			page, err := t.Store.Read(ctx, t.ID, before, limit)
+			if err != nil {
+				yield(store.Record{}, fmt.Errorf("reading thread %q: %w", t.ID, err))
+				return
+			}
+			for _, record := range page {
+				if before = record.Seq; !yield(record, nil) {
+					return
+				}
+			}
+			if len(page) < limit {
+				return
+			}
+		}
+	}
+}

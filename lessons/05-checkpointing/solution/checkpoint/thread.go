@@ -1,0 +1,95 @@
+// Package checkpoint saves a graph's runs, so that they outlive their process.
+//
+// A thread is a log in a [store.Store]. Each step adds one record, a
+// checkpoint, which holds the step's writes and what runs next. It does not
+// hold the state: that is what you get by folding the writes through the
+// reducer again. So a thread grows by what changed, not by what it has.
+//
+// Between two checkpoints the log may hold notes, which belong to the tasks of
+// the step in progress: that one of them has finished, say. Notes count only
+// until the next checkpoint.
+//
+// Updates and states are saved as JSON, and must come back from it unchanged.
+package checkpoint
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// ErrNoCheckpoint means that a thread lacks the checkpoint that was asked for.
+var ErrNoCheckpoint = errkind.New("no_checkpoint", "no such checkpoint")
+
+// Thread names one saved line of runs of a graph. It holds no state of its
+// own, so it is cheap to make and to copy.
+type Thread[S, U any] struct {
+	Graph *graph.Graph[S, U]
+	Store store.Store
+	ID    string
+
+	// TieUp, if set, is shown the state before new input goes in. If it returns
+	// true, its update goes in first, to mend what an unfinished run left behind.
+	TieUp func(state S) (U, bool)
+
+	// Within is the task that runs this thread as a part of its own: lesson 14.
+	Within *Place
+}
+
+// Status is where a thread stands.
+type Status[S any] struct {
+	Checkpoint int64        // its newest; 0 if it has none
+	State      S            // with the writes of any finished tasks applied
+	Next       []graph.Task // the tasks that have not finished
+	Finished   bool         // its last run reached the end, or it has had none
+}
+
+// Status loads the thread and changes nothing.
+func (t Thread[S, U]) Status(ctx context.Context) (Status[S], error) {
+	log, err := t.Open(ctx)
+	if err != nil {
+		return Status[S]{}, err
+	}
+	head := log.Head()
+	state, err := t.Graph.Apply(head.State, head.Done)
+	return Status[S]{Checkpoint: head.Checkpoint, State: state, Next: head.Unfinished(), Finished: len(head.Next) == 0}, err
+}
+
+// From returns a run on the thread. When it begins, it opens the log, asks
+// first for the step to begin at, and hands that step to Log.Run.
+func (t Thread[S, U]) From(first func(context.Context, *Log[S, U]) (graph.Step[S, U], error)) graph.Run[S, U] {
+	return func(ctx context.Context) iter.Seq2[graph.Step[S, U], error] {
+		return func(yield func(graph.Step[S, U], error) bool) {
+			log, err := t.Open(ctx)
+			var step graph.Step[S, U]
+			if err == nil {
+				step, err = first(ctx, log)
+			}
+			if err != nil {
+				yield(graph.Step[S, U]{}, err)
+				return
+			}
+			log.Run(ctx, step)(yield)
+		}
+	}
+}
+
+// AddInput returns the step that puts input on top of at, as Graph.Inject does
+// from graph.Start. Before that it forgets at.Memo and lets TieUp have its say.
+func (t Thread[S, U]) AddInput(at graph.Step[S, U], input U) (graph.Step[S, U], error) {
+	at.Memo = nil
+	if t.TieUp != nil {
+		state, err := t.Graph.Apply(at.State, at.Done)
+		if err != nil {
+			return graph.Step[S, U]{}, err
+		}
+		if update, needed := t.TieUp(state); needed {
+			at.Done = append(slices.Clip(at.Done), graph.Write[U]{Node: graph.Start, Update: update})
+		}
+	}
+	return t.Graph.Inject(at, graph.Start, input)
+}

@@ -1,0 +1,75 @@
+// Package chunks reads a model's reply while it is being written.
+//
+// Asked to stream, a server sends its reply in chunks, each with a delta: a few
+// letters of text, or a fragment of a tool call. The text is shown as it comes.
+// The graph still gets one whole message, so no node has to know.
+package chunks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// ErrTruncated means that a stream ended before its reply did.
+var ErrTruncated = errkind.New("truncated", "the model's reply stopped halfway: ask again")
+
+// Model returns client's model, streamed. Each piece of text goes to
+// stream.Token as it arrives.
+func Model(client *wire.Client) llm.Model {
+	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
+		sent, err := client.NewRequest(request)
+		if err != nil {
+			return message.AIMessage{}, err
+		}
+		sent.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
+		chunks, err := receive(ctx, client.API, sent)
+		if err != nil {
+			return message.AIMessage{}, fmt.Errorf("calling the model: %w", err)
+		}
+		reply := Join(chunks)
+		if reply.FinishReason == "" || reply.FinishReason == "error" {
+			return message.AIMessage{}, ErrTruncated
+		}
+		return reply, nil
+	}
+}
+
+func receive(ctx context.Context, api *openai.Client, request openai.ChatCompletionRequest) ([]openai.ChatCompletionStreamResponse, error) {
+	body, err := api.CreateChatCompletionStream(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	var chunks []openai.ChatCompletionStreamResponse
+	for ctx.Err() == nil {
+		chunk, err := body.Recv()
+		if errors.Is(err, io.EOF) {
+			return chunks, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if chunks = append(chunks, chunk); len(chunk.Choices) > 0 {
+			stream.Token(ctx, chunk.Choices[0].Delta.Content)
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// IndexOf returns the index of a call's fragment, or 0 if the server sent none.
+func IndexOf(fragment openai.ToolCall) int {
+	if fragment.Index == nil {
+		return 0
+	}
+	return *fragment.Index
+}
