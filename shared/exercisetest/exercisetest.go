@@ -121,11 +121,21 @@ func (x *T) within(t *testing.T, random *rand.Rand, f func(x *T)) {
 	f(inner)
 }
 
+// Mismatch stops the test with a want and a got in your own words, for when
+// two values would not explain the failure.
+func (x *T) Mismatch(want, got, sentence string) {
+	x.report(want+got, failure{sentence: wrapSentence(sentence), detail: sideBySide(want, got, false)})
+	x.FailNow()
+}
+
 // Errorf fails the test and explains the failure. Testify calls it.
-func (x *T) Errorf(format string, args ...any) { x.report(fmt.Sprintf(format, args...)) }
+func (x *T) Errorf(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	x.report(text, parseFailure(text))
+}
 
 // Error is like [T.Errorf].
-func (x *T) Error(args ...any) { x.report(fmt.Sprintln(args...)) }
+func (x *T) Error(args ...any) { x.Errorf("%s", fmt.Sprintln(args...)) }
 
 // Fatalf is like [T.Errorf], and stops the test.
 func (x *T) Fatalf(format string, args ...any) {
@@ -139,7 +149,7 @@ func (x *T) Fatal(args ...any) {
 	x.FailNow()
 }
 
-func (x *T) report(text string) {
+func (x *T) report(text string, f failure) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	defer x.Fail()
@@ -147,13 +157,13 @@ func (x *T) report(text string) {
 		return // all else follows from that
 	}
 	// Output, unlike Log, adds no file and line: the learner need not read the test.
-	fmt.Fprintln(x.Output(), term.Safe(x.explain(text)))
+	fmt.Fprintln(x.Output(), term.Safe(x.explain(text, f)))
 	x.failures++
 }
 
 var unsolvedError = regexp.MustCompile(`exercise (\d+\.\d+) is ` + exercise.ErrUnsolved.Error())
 
-func (x *T) explain(text string) string {
+func (x *T) explain(text string, f failure) string {
 	if match := unsolvedError.FindStringSubmatch(text); match != nil {
 		x.unsolved = true
 		if x.id != "" && match[1] != x.id {
@@ -162,7 +172,6 @@ func (x *T) explain(text string) string {
 		return match[0]
 	}
 
-	f := parseFailure(text)
 	paragraphs := []string{f.sentence}
 	evidence := x.given
 	if evidence == "" {

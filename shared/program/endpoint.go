@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/agent-workbook/shared/errkind"
 	"example.com/agent-workbook/shared/mock"
 )
 
@@ -23,16 +24,11 @@ type Endpoint struct {
 // String leaves the key out, so that an Endpoint is safe to print.
 func (e Endpoint) String() string { return e.Model + " at " + secret(e.APIKey).hide(e.BaseURL) }
 
-// settingsError is a fault in the environment that -live reads.
-type settingsError struct{ error }
-
-func (settingsError) ErrorKind() string { return "config" }
-
 // connect chooses the endpoint. Without -live it does not even look at the
 // environment, and the client that it makes has no way to reach a network.
 func (s *Session) connect(getenv func(string) string) error {
 	if !s.Live {
-		client := mock.New(mock.Options{}).HTTPClient()
+		client := mock.New(mock.Options{Forget: true}).HTTPClient()
 		s.Endpoint = Endpoint{BaseURL: mock.BaseURL, APIKey: "no-key-needed", Model: "forecaster", HTTPClient: client}
 		return nil
 	}
@@ -45,7 +41,7 @@ func (s *Session) connect(getenv func(string) string) error {
 		e.BaseURL = defaultBaseURL
 	}
 	if err := errors.Join(checkKey(e.APIKey), checkModel(e.Model), checkBaseURL(e.BaseURL)); err != nil {
-		return settingsError{err}
+		return errkind.New("config", err.Error())
 	}
 	s.secret = secret(e.APIKey)
 	s.live = newLiveTransport(e)

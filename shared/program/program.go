@@ -33,6 +33,7 @@ import (
 	"strings"
 	"syscall"
 
+	"example.com/agent-workbook/shared/errkind"
 	"example.com/agent-workbook/shared/exercise"
 	"example.com/agent-workbook/shared/term"
 )
@@ -149,20 +150,13 @@ func (s *Session) Explain(err error) string {
 	return strings.TrimSpace(message + "\n" + s.live.advice(err))
 }
 
-// Kind names the kind of a failure for a script. An error in err's chain may
-// name its own, with a method ErrorKind() string. Otherwise the kind is
-// "cancelled", "unsolved" or "error".
+// Kind names the kind of a failure for a script: "unsolved" if it comes from a
+// starter, and otherwise what [errkind.Of] says.
 func Kind(err error) string {
-	var kinded interface{ ErrorKind() string }
-	switch {
-	case errors.As(err, &kinded) && kinded.ErrorKind() != "":
-		return kinded.ErrorKind()
-	case errors.Is(err, context.Canceled):
-		return "cancelled"
-	case errors.Is(err, exercise.ErrUnsolved):
+	if errors.Is(err, exercise.ErrUnsolved) {
 		return "unsolved"
 	}
-	return "error"
+	return errkind.Of(err)
 }
 
 type usageError struct{ error }

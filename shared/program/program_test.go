@@ -41,6 +41,7 @@ func TestTurnsAndFlags(t *testing.T) {
 		"demo\n":                            {},
 		"A\nB\n":                            {Args: []string{"a", "-shout", "b"}},
 		"\"<a>\"\n":                         {Args: []string{"<a>", "-json"}},
+		`"\\u003c"` + "\n":                  {Args: []string{`\u003c`, "-json"}},
 		"a\n-json\n-5?\n":                   {Args: []string{"a", "--", "-json", "-5?"}},
 		"a\nb\nc\n":                         {Args: []string{"-i", "a"}, Stdin: "\ufeffb\r\n\n  \nc"},
 		"":                                  {Args: []string{"-db", "t.db", "-show"}},

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"flag"
@@ -64,18 +63,19 @@ func (s *Session) Emit(value any) {
 	if !s.JSON {
 		return
 	}
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	line, err := json.Marshal(value)
+	if err != nil {
 		s.fail(err)
 		return
 	}
-	// JSON lets some control characters through. With these two cases out of
-	// the way, the escapes that Safe writes are JSON's own.
-	text := strings.ReplaceAll(strings.ToValidUTF8(line.String(), `\ufffd`), "\x7f", `\u007f`)
-	fmt.Fprint(s.stdout, term.Safe(text))
+	// JSON lets some control characters through. With DEL and broken UTF-8 out
+	// of the way, the escapes that Safe writes are JSON's own.
+	fmt.Fprintln(s.stdout, term.Safe(respell.Replace(strings.ToValidUTF8(string(line), `\ufffd`))))
 }
+
+// respell undoes json.Marshal's escapes for HTML, also those that a value's own
+// MarshalJSON wrote. An escaped backslash is matched first, and so left alone.
+var respell = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", "\x7f", `\u007f`)
 
 // Listen listens on -addr and says where: on standard output, or with -json
 // on standard error.
