@@ -1,0 +1,154 @@
+package history
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+)
+
+var speakers = map[string]message.Type{
+	"human": message.TypeHuman, "user": message.TypeHuman,
+	"ai": message.TypeAI, "assistant": message.TypeAI,
+	"system": message.TypeSystem, "developer": message.TypeSystem,
+	"tool": message.TypeTool,
+}
+
+func (r *reader) message(v value) message.SerializedMessage {
+	o, wrapperType := r.unwrap(v)
+	m := message.SerializedMessage{
+		ID:   r.id(o.get("id"), `"id"`),
+		Type: r.speaker(v, wrapperType, o.get("type"), o.get("role")),
+		Name: r.text(o.get("name"), `"name"`),
+	}
+	extra := r.object(o.get("additional_kwargs"), `"additional_kwargs"`)
+	m.ToolCalls = r.calls(o, extra)
+	m.Content = r.content(o, m.ToolCalls)
+
+	if _, has := o["content"]; !has && len(m.ToolCalls) == 0 && len(m.Content.Parts) == 0 && m.Content.Text == "" {
+		r.fail(v, `the message has no "content"`)
+	}
+	if m.Type != message.TypeAI && len(m.ToolCalls) > 0 {
+		r.fail(v, "only an AI message can call tools, and this is a %s message", m.Type)
+	}
+	if answers := o.get("tool_call_id"); m.Type != message.TypeTool && r.id(answers, `"tool_call_id"`) != "" {
+		r.fail(answers, `the message is ambiguous: it has a "tool_call_id", but is a %s message`, m.Type)
+	}
+	switch m.Type {
+	case message.TypeAI:
+		r.replyDetails(&m, o, extra)
+	case message.TypeTool:
+		r.resultDetails(&m, o, v)
+	}
+	return m
+}
+
+// unwrap returns a message's fields. LangChain puts them inside a wrapper,
+// which then names the type.
+func (r *reader) unwrap(v value) (fields object, wrapperType value) {
+	if !v.present() {
+		r.fail(v, "a message must be an object, not null")
+	}
+	o := r.object(v, "a message")
+	switch inner := o.get("kwargs", "data"); {
+	case o.get("lc").present():
+		if class := r.list(o.get("id"), `LangChain's "id"`); len(class) > 0 {
+			wrapperType = class[len(class)-1]
+		}
+		return r.object(inner, `"kwargs"`), wrapperType
+	case !inner.is('{'):
+	case !o.get("content").present() && !o.get("role").present():
+		return r.object(inner, `"data"`), o.get("type")
+	case r.object(inner, `"data"`).get("content").present():
+		r.fail(inner, `the message is ambiguous: it has fields both beside "data" and inside it`)
+	}
+	return o, value{}
+}
+
+// speaker returns the one type that all the labels name.
+func (r *reader) speaker(in value, labels ...value) message.Type {
+	var found message.Type
+	var first string
+	for _, label := range labels {
+		written := r.text(label, "a role or type")
+		// LangChain's class names, such as AIMessageChunk, hold the type too.
+		name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(written)), "chunk"), "message")
+		t, known := speakers[name]
+		switch {
+		case name == "" || name == "chat" || name == "generic": // these leave it to the role
+		case !known:
+			r.fail(label, "unknown role or type %.40q: use user, assistant, system or tool (or human, ai)", written)
+		case found != "" && t != found:
+			r.fail(label, "the message is ambiguous: it is marked both %q and %q", first, written)
+		default:
+			found, first = t, written
+		}
+	}
+	if found == "" {
+		r.fail(in, `found no "role" or "type" that says who spoke, and no list of "messages"`)
+	}
+	return found
+}
+
+func (r *reader) replyDetails(m *message.SerializedMessage, o, extra object) {
+	metadata := r.object(o.get("response_metadata"), `"response_metadata"`)
+	usage := r.object(o.get("usage", "usage_metadata"), "the usage")
+	m.Usage = message.Usage{
+		PromptTokens:     r.count(usage.get("prompt_tokens", "input_tokens")),
+		CompletionTokens: r.count(usage.get("completion_tokens", "output_tokens")),
+		TotalTokens:      r.count(usage.get("total_tokens")),
+	}
+	m.FinishReason = cmp.Or(r.text(o.get("finish_reason"), `"finish_reason"`), r.text(metadata.get("finish_reason"), `"finish_reason"`))
+	m.Reasoning = cmp.Or(r.text(o.get("reasoning", "reasoning_content"), "the reasoning"), r.text(extra.get("reasoning_content"), "the reasoning"))
+	m.Opaque = r.opaque(o.get("opaque"))
+}
+
+func (r *reader) resultDetails(m *message.SerializedMessage, o object, in value) {
+	if m.ToolCallID = r.id(o.get("tool_call_id"), `"tool_call_id"`); m.ToolCallID == "" {
+		r.fail(in, `a tool message needs a "tool_call_id", to say which call it answers`)
+	}
+	flag := o.get("is_error")
+	if flag.present() && !flag.is('t') && !flag.is('f') {
+		r.fail(flag, `"is_error" must be true or false, not %.40s`, flag.raw)
+	}
+	m.IsError = flag.is('t') || strings.EqualFold(r.text(o.get("status"), `"status"`), "error")
+}
+
+func (r *reader) calls(o, extra object) []message.ToolCall {
+	for _, old := range []value{o.get("function_call"), extra.get("function_call")} {
+		if old.present() && !o.get("tool_calls").present() {
+			r.fail(old, `"function_call" is an old form that has no call id: write it under "tool_calls"`)
+		}
+	}
+	values := append(r.list(o.get("tool_calls"), `"tool_calls"`), r.list(o.get("invalid_tool_calls"), `"invalid_tool_calls"`)...)
+	if len(values) == 0 { // older LangChain kept only the provider's copy
+		values = r.list(extra.get("tool_calls"), `"tool_calls"`)
+	}
+	var calls []message.ToolCall
+	for _, v := range values {
+		calls = append(calls, r.call(v))
+	}
+	return calls
+}
+
+func (r *reader) call(v value) message.ToolCall {
+	o := r.object(v, "a tool call")
+	function := o
+	if inner := o.get("function"); inner.present() {
+		function = r.object(inner, `"function"`)
+	}
+	name := r.text(function.get("name"), "the name of a tool")
+	// A model can write a call with an empty name, but never one without the key.
+	if _, has := function["name"]; !has {
+		r.fail(v, `a tool call needs a "name"`)
+	}
+	args := function.get("args", "arguments", "input", "parameters")
+	arguments := string(args.raw)
+	if args.is('"') {
+		arguments = r.text(args, "the arguments")
+	}
+	call := message.NewToolCall(r.id(o.get("id"), "the id of a call"), name, arguments)
+	call.InvalidArgs = cmp.Or(call.InvalidArgs, r.text(o.get("invalid_args"), `"invalid_args"`))
+	call.Opaque = r.opaque(o.get("opaque"))
+	return call
+}
