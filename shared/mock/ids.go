@@ -15,7 +15,7 @@ var ownCallID = regexp.MustCompile(`\b(?:call_?|toolu_)(\d{1,9})\b`)
 // hold, or mention as a summary does. Counting on from there, and not from the
 // number of calls, keeps ids apart after a history was trimmed.
 func lastCallNumber(messages []Message) int {
-	highest, calls := 0, 0
+	highest := 0
 	scan := func(text string) {
 		if !strings.Contains(text, "call") && !strings.Contains(text, "toolu_") {
 			return
@@ -30,10 +30,9 @@ func lastCallNumber(messages []Message) int {
 		scan(msg.Content)
 		for _, call := range msg.ToolCalls {
 			scan(call.ID)
-			calls++
 		}
 	}
-	return max(highest, calls)
+	return highest
 }
 
 // withIDs gives an id to each call that lacks one.
