@@ -61,15 +61,15 @@ func recallName(messages []Message) string {
 }
 
 // recallCities returns the cities that came up last, oldest first.
-func recallCities(messages []Message) []string {
+func recallCities(messages []Message, most int) []string {
 	var newestFirst []string
 	note := func(cities []string) (enough bool) {
 		for _, city := range slices.Backward(cities) {
-			if city != "" && len(newestFirst) < maxRecalledCities {
+			if city != "" && len(newestFirst) < most {
 				newestFirst = unique(append(newestFirst, prefix(city, maxRecalledBytes)))
 			}
 		}
-		return len(newestFirst) == maxRecalledCities
+		return len(newestFirst) == most
 	}
 search:
 	for _, msg := range slices.Backward(messages) {
@@ -118,7 +118,7 @@ func summarise(messages []Message) string {
 	if name := recallName(messages); name != "" {
 		said = append(said, fmt.Sprintf("The user's name is %s.", name))
 	}
-	if cities := recallCities(messages); len(cities) > 0 {
+	if cities := recallCities(messages, maxRecalledCities); len(cities) > 0 {
 		said = append(said, fmt.Sprintf("Recent cities: %s.", strings.Join(cities, "; ")))
 	}
 	if n := lastCallNumber(messages); n > 0 {

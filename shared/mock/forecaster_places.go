@@ -103,14 +103,20 @@ func findCities(clause string) []string {
 	if len(cities) > 0 {
 		return cities
 	}
+	if findName(clause) != "" {
+		return nil
+	}
 	// No preposition, as in "Oslo weather" or "Is Oslo cold?". The first word
 	// has a capital anyway, so that proves nothing about it.
-	for i := range words {
+	for i := 0; i < len(words); i++ {
 		found, used := readList(words[i:], false)
 		next := wordAt(words, i+used).lower()
 		addressed := wordAt(words, i-1) == "," || next == ","
-		if len(found) > 0 && (i > 0 && !addressed || next == "weather" || next == "forecast") && findName(clause) == "" {
+		if len(found) > 0 && (i > 0 && !addressed || next == "weather" || next == "forecast") {
 			return found
+		}
+		if i > 0 {
+			i += used
 		}
 	}
 	return nil

@@ -70,7 +70,7 @@ func (t turn) aboutUser() ([]Call, string) {
 	case t.asked.name != "":
 		return nil, fmt.Sprintf("Ice to meet you, %s!", t.asked.name)
 	case t.asked.pastCities:
-		if cities := recallCities(t.earlier); len(cities) > 0 {
+		if cities := recallCities(t.earlier, maxRecalledCities); len(cities) > 0 {
 			return nil, fmt.Sprintf("We have breezed through %s.", strings.Join(cities, ", "))
 		}
 		return nil, "No city comes up in the messages I was sent."
@@ -106,7 +106,7 @@ func (t turn) aboutWeather() ([]Call, string) {
 		}
 	}
 	if len(cities) == 0 && (t.asked.doubt || t.asked.refersBack) {
-		if city := last(recallCities(t.earlier)); city != "" {
+		if city := last(recallCities(t.earlier, 1)); city != "" {
 			cities, part = []string{city}, ""
 		} else if part == "" {
 			return nil, "Sure about what? I do not know what you mean: there is no forecast in the messages I was sent."
@@ -165,8 +165,7 @@ func (t turn) aboutAlerts() ([]Call, string) {
 	}
 	if len(cities) == 0 {
 		if cities = t.asked.cities; len(cities) == 0 {
-			known := recallCities(t.req.Messages)
-			cities = known[max(len(known)-1, 0):]
+			cities = recallCities(t.req.Messages, 1)
 		}
 		part = "Send a storm alert for " + strings.Join(cities, " and ") + "."
 	}

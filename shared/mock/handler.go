@@ -45,10 +45,12 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (m *Model) chat(w http.ResponseWriter, r *http.Request) {
 	req, refused := m.accept(w, r)
+	var seen Request
 	var reply Reply
 	if refused == nil {
 		var err error
-		if reply, err = m.nextReply(m.dialect.heeded(req, m.opts.ContextWindow)); err != nil {
+		seen = m.dialect.heeded(req, m.opts.ContextWindow)
+		if reply, err = m.nextReply(seen); err != nil {
 			refused = refuse("", "mock_script_mismatch", "Script mismatch: %v", err)
 		}
 	}
@@ -64,7 +66,7 @@ func (m *Model) chat(w http.ResponseWriter, r *http.Request) {
 	if reply.Hang {
 		stall(r.Context())
 	}
-	m.send(w, r, reply, m.dialect.respond(m.dialect.heeded(req, m.opts.ContextWindow), reply))
+	m.send(w, r, reply, m.dialect.respond(seen, reply))
 }
 
 func (m *Model) accept(w http.ResponseWriter, r *http.Request) (Request, *refusal) {

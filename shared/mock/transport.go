@@ -64,7 +64,7 @@ func (m *Model) respondThroughPipe(req *http.Request) (*http.Response, error) {
 	}
 	if req.Body != nil {
 		// The handler has read what it wants before it sends a status.
-		defer req.Body.Close() //nolint:errcheck // only read from
+		defer req.Body.Close()
 	}
 	if err := req.Context().Err(); err != nil {
 		return nil, err
