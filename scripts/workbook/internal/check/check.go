@@ -1,0 +1,147 @@
+// Package check runs the exercises' tests on a learner's code, and explains
+// what went wrong and where.
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
+	"example.com/agent-workbook/scripts/workbook/internal/workspace"
+)
+
+// DefaultTimeout is how long one exercise's tests may run. They need under a
+// second, so this is reached by a hang and not by a slow machine.
+const DefaultTimeout = 20 * time.Second
+
+// A Checker checks the exercises of one copy.
+type Checker struct {
+	Copy    *workspace.Copy
+	Timeout time.Duration
+	// Waiting is told, from another goroutine, what a long wait is for.
+	Waiting func(reason string)
+}
+
+// A Result is the outcome of checking one exercise.
+type Result struct {
+	Standing workspace.Standing // with its new status
+	Verdict  Verdict
+	Restored []string // test files that the learner changed; the course's were run
+}
+
+// Check runs the tests of some exercises, records their statuses, and hands
+// each result to report as soon as it is known.
+func (c *Checker) Check(ctx context.Context, exercises []*course.Exercise, report func(Result)) error {
+	standings, err := c.Copy.Standings()
+	if err != nil {
+		return err
+	}
+	// Linking is most of the cost, so exercises of one package share a run.
+	shared := map[string]*gocmd.Report{}
+	for _, e := range exercises {
+		overlay, err := c.courseTests(e)
+		if err != nil {
+			return err
+		}
+		group := slices.DeleteFunc(slices.Clone(exercises), func(other *course.Exercise) bool { return other.Package() != e.Package() })
+		if shared[e.Package()] == nil {
+			if shared[e.Package()], err = c.run(ctx, group, gocmd.Run{Overlay: overlay}); err != nil {
+				return err
+			}
+		}
+		verdict, err := c.judge(shared[e.Package()], e)
+		if err == nil && len(group) > 1 && verdict.CutShort() {
+			// One exercise's crash or hang must not count against its neighbours.
+			verdict, err = c.try(ctx, e, gocmd.Run{Overlay: overlay})
+		}
+		if err != nil {
+			return err
+		}
+		result := Result{Standing: standings.Of(e), Verdict: verdict, Restored: slices.Sorted(maps.Keys(overlay))}
+		result.Standing.Status = statusOf(result.Standing, verdict)
+		if err := c.Copy.Record(result.Standing, result.Standing.Status); err != nil {
+			return err
+		}
+		report(result)
+	}
+	return nil
+}
+
+func statusOf(s workspace.Standing, v Verdict) workspace.Status {
+	if s.Untouched && (v.Status == workspace.Failed || v.Status == workspace.Broken) {
+		return workspace.Todo
+	}
+	return v.Status
+}
+
+// try runs one exercise's tests, and records nothing.
+func (c *Checker) try(ctx context.Context, e *course.Exercise, run gocmd.Run) (Verdict, error) {
+	report, err := c.run(ctx, []*course.Exercise{e}, run)
+	if err != nil {
+		return Verdict{}, err
+	}
+	return c.judge(report, e)
+}
+
+func (c *Checker) judge(report *gocmd.Report, e *course.Exercise) (Verdict, error) {
+	tests, err := c.Copy.Course.Tests(e)
+	return Judge(report, tests), err
+}
+
+// run runs the tests of exercises that share a package.
+func (c *Checker) run(ctx context.Context, group []*course.Exercise, run gocmd.Run) (*gocmd.Report, error) {
+	for _, e := range group {
+		tests, err := c.Copy.Course.Tests(e)
+		if err != nil {
+			return nil, err
+		}
+		run.Tests = append(run.Tests, tests...)
+	}
+	run.Package = group[0].Package()
+	return c.test(ctx, run)
+}
+
+func (c *Checker) test(ctx context.Context, run gocmd.Run) (*gocmd.Report, error) {
+	if run.Timeout == 0 {
+		run.Timeout = c.Timeout
+	}
+	if _, err := os.Stat(c.Copy.Path("go.mod")); errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("your copy's go.mod is gone. ./workbook update brings it back")
+	}
+	wait := c.beginWait(run.Package, run.Timeout)
+	defer wait.end()
+	run.OnPhase = wait.enter
+	return c.Copy.Module().Test(ctx, run)
+}
+
+// courseTests returns the course's version of each test file, and each file of
+// a test helper such as exercisetest, that the learner changed or removed. A
+// weakened test must not give a pass.
+func (c *Checker) courseTests(e *course.Exercise) (gocmd.Overlay, error) {
+	sources, err := c.Copy.Course.Sources()
+	if err != nil {
+		return nil, err
+	}
+	overlay := gocmd.Overlay{}
+	for name, source := range sources {
+		isTest := strings.HasSuffix(name, "_test.go")
+		judges := isTest && path.Dir(name) == e.Package() ||
+			!isTest && path.Ext(name) == ".go" && strings.HasSuffix(path.Dir(name), "test")
+		if !judges || !c.Copy.Edited(name) || c.Copy.Course.ExerciseAt(name) != nil {
+			continue
+		}
+		if overlay[name], err = c.Copy.Course.Render(source); err != nil {
+			return nil, fmt.Errorf("read the course's tests: %w", err)
+		}
+	}
+	return overlay, nil
+}

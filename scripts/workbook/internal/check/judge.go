@@ -1,0 +1,79 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
+	"example.com/agent-workbook/scripts/workbook/internal/workspace"
+)
+
+// A Verdict is what a run of tests shows about one exercise.
+type Verdict struct {
+	Status   workspace.Status // never Todo: a run cannot tell a starter from an answer
+	Report   *gocmd.Report
+	Wanted   int           // how many test functions must pass
+	Passes   int           // how many did
+	Failures []*gocmd.Test // that failed, were skipped or never ended; no parent of another
+	Missing  []string      // that never started
+	Needs    string        // the service that is unavailable
+}
+
+// Judge reads the verdict on the named tests from a report, which may hold
+// other tests too. It passes them only if each one, and each of its subtests,
+// ran and passed.
+func Judge(report *gocmd.Report, tests []string) Verdict {
+	v := Verdict{Status: workspace.Failed, Report: report, Wanted: len(tests)}
+	if report.Build != "" {
+		v.Status = workspace.Broken
+		return v
+	}
+	for _, name := range tests {
+		family := slices.DeleteFunc(slices.Clone(report.Tests), func(t *gocmd.Test) bool { return !within(t, name) })
+		flawed := slices.DeleteFunc(slices.Clone(family), func(t *gocmd.Test) bool { return t.Outcome == gocmd.Pass })
+		switch {
+		case len(family) == 0:
+			v.Missing = append(v.Missing, name)
+		case len(flawed) == 0:
+			v.Passes++
+		}
+		for _, test := range flawed {
+			if needs, ok := unavailable(test); ok {
+				v.Needs = needs
+			} else if !slices.ContainsFunc(flawed, func(t *gocmd.Test) bool { return t != test && t.Outcome != gocmd.Skip && within(t, test.Name) }) {
+				v.Failures = append(v.Failures, test)
+			}
+		}
+	}
+	// A run can fail with no test to show for it, as when TestMain finds a leak.
+	explained := report.OK || slices.ContainsFunc(report.Tests, func(t *gocmd.Test) bool { return t.Outcome == gocmd.Fail })
+	switch {
+	case len(tests) == 0 || len(v.Failures) > 0 || len(v.Missing) > 0 || !explained || v.CutShort():
+	case v.Needs != "":
+		v.Status = workspace.Unavailable
+	default:
+		v.Status = workspace.Passed
+	}
+	return v
+}
+
+// CutShort reports whether the run ended before its tests did.
+func (v Verdict) CutShort() bool {
+	r := v.Report
+	return r.Crash != nil || r.TimedOut || r.Flooded ||
+		slices.ContainsFunc(r.Tests, func(t *gocmd.Test) bool { return t.Outcome == gocmd.Unfinished })
+}
+
+func within(t *gocmd.Test, name string) bool {
+	return t.Name == name || strings.HasPrefix(t.Name, name+"/")
+}
+
+// unavailable returns the message of a test that skipped for want of a service.
+func unavailable(t *gocmd.Test) (string, bool) {
+	if t.Outcome != gocmd.Skip {
+		return "", false
+	}
+	// t.Skip puts a file and a line before the message.
+	_, needs, ok := strings.Cut(string(t.Output), " unavailable:")
+	return strings.TrimSpace(strings.ReplaceAll(needs, "\n        ", "\n")), ok
+}

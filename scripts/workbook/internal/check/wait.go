@@ -1,0 +1,75 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
+)
+
+// patience is how long a wait may last before the learner is told its cause.
+const patience = 2 * time.Second
+
+// A wait explains a run of the go command once it has gone on for a while.
+type wait struct {
+	mu      sync.Mutex
+	timer   *time.Timer
+	phase   gocmd.Phase
+	ended   bool
+	explain func(gocmd.Phase)
+}
+
+func (c *Checker) beginWait(pkg string, timeout time.Duration) *wait {
+	w := &wait{explain: func(phase gocmd.Phase) {
+		if c.Waiting != nil {
+			c.Waiting(c.reason(phase, pkg, timeout))
+		}
+	}}
+	w.timer = time.AfterFunc(patience, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if !w.ended {
+			w.explain(w.phase)
+		}
+	})
+	return w
+}
+
+func (w *wait) enter(phase gocmd.Phase) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if phase != w.phase {
+		w.phase = phase
+		w.timer.Reset(patience)
+	}
+}
+
+func (w *wait) end() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.ended = true
+	w.timer.Stop()
+}
+
+func (c *Checker) reason(phase gocmd.Phase, pkg string, timeout time.Duration) string {
+	if phase == gocmd.Testing {
+		return fmt.Sprintf("The tests are still running. They are stopped after %s.", timeout)
+	}
+	reason := "Compiling " + pkg + "."
+	if phase == gocmd.Downloading {
+		reason = "Downloading modules, then compiling " + pkg + "."
+	}
+	if c.Copy.Course.Needs(pkg)["modernc.org/sqlite"] {
+		return reason + " It uses SQLite, which takes over a minute the first time."
+	}
+	return reason + " The first time is the slowest."
+}
+
+// Build compiles a lesson's program, and returns its path.
+func (c *Checker) Build(ctx context.Context, lesson *course.Lesson) (string, error) {
+	defer c.beginWait(lesson.Dir(), 0).end()
+	return c.Copy.Module().Build(ctx, lesson.Dir(), c.Copy.ProgramDir())
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/agent-workbook/scripts/workbook/internal/check"
+	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/workspace"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "check [ID]",
+		Short:             "Run the tests of an exercise or a lesson",
+		Long:              "Run the tests of an exercise, a lesson or a range of lessons.\nThe exit code is 0 only if every test ran and passed, 1 if not, and 2 for a wrong call.",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeIDs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			w, err := a.openToWork()
+			if err != nil {
+				return err
+			}
+			exercises, err := a.exercises(w, args)
+			if errors.Is(err, errAllDone) && len(a.course.Exercises()) > 0 {
+				exercises, err = a.course.Exercises(), nil
+			}
+			if err != nil {
+				return err
+			}
+			checker, err := a.checker(w)
+			if err != nil {
+				return err
+			}
+			return a.check(cmd.Context(), checker, exercises, asJSON)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the statuses as JSON, and all else to standard error")
+	a.addTimeoutFlag(cmd)
+	return cmd
+}
+
+func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*course.Exercise, asJSON bool) error {
+	out := a.stdout
+	if asJSON {
+		out = a.stderr
+	}
+	v := viewOf(out)
+	before, err := checker.Copy.Standings()
+	if err != nil {
+		return err
+	}
+	var checked workspace.Standings
+	var first *check.Result // the one to explain
+	err = checker.Check(ctx, exercises, func(r check.Result) {
+		checked = append(checked, r.Standing)
+		fmt.Fprintf(out, "%s  %s  %s\n", r.Standing.ID, v.Status(r.Standing.Status, len(workspace.Passed)), r.Standing.Title)
+		if first == nil || urgency(r) > urgency(*first) {
+			first = &r
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		if err := writeJSON(a.stdout, checked); err != nil {
+			return err
+		}
+	}
+	if first.Standing.Status != workspace.Passed {
+		if err := explainFailure(ctx, out, checker, *first); err != nil {
+			return err
+		}
+		return exitCode(exitFailed)
+	}
+	if remark := checker.Explain(*first, v.Palette); remark != "" {
+		fmt.Fprintf(out, "\n%s\n", remark)
+	}
+	if asJSON {
+		return nil
+	}
+	return a.moveOn(ctx, checker, before, checked)
+}
+
+// urgency ranks results: of many, the earliest failure is explained.
+func urgency(r check.Result) int {
+	switch {
+	case r.Standing.Status == workspace.Passed:
+		return min(len(r.Restored), 1)
+	case r.Standing.Status == workspace.Unavailable:
+		return 2
+	}
+	return 3
+}
+
+func explainFailure(ctx context.Context, out io.Writer, checker *check.Checker, r check.Result) error {
+	v, e := viewOf(out), r.Standing.Exercise
+	fmt.Fprintf(out, "\n%s\n\n%s\n", checker.Explain(r, v.Palette), v.Heading(e, checker.Place(e)))
+	blame, err := checker.Blame(ctx, r)
+	if blame != "" {
+		fmt.Fprintf(out, "\n%s\n", v.Yellow(blame))
+	}
+	return err
+}
+
+// moveOn follows a pass with the comparison, the score and the next exercise.
+func (a *app) moveOn(ctx context.Context, checker *check.Checker, before, checked workspace.Standings) error {
+	standings, err := checker.Copy.Standings()
+	if err != nil {
+		return err
+	}
+	last := checked[len(checked)-1]
+	if len(checked) == 1 && !last.Skipped {
+		a.say("\nCompare yours with the reference: ./workbook diff %s", last.ID)
+	}
+	// The score takes a compile of its own, so checking one exercise again does not repeat it.
+	if standings.Finished(last.Lesson) && (len(checked) > 1 || !before.Finished(last.Lesson)) {
+		a.say("\nLesson %02d is finished. See it run: ./workbook run %d", last.Lesson.Number, last.Lesson.Number)
+		if score, err := checker.Score(ctx, last.Lesson); err != nil && ctx.Err() == nil {
+			a.warn("LangGraph's recorded cases were not replayed: " + err.Error())
+		} else if score != "" {
+			a.say("%s", score)
+		}
+	}
+	if next := standings.Current(); next != nil {
+		a.say("\nNext: %s", viewOf(a.stdout).Heading(next, checker.Place(next)))
+	} else {
+		a.say("\nEvery exercise is done.")
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/agent-workbook/scripts/workbook/internal/check"
+	"example.com/agent-workbook/scripts/workbook/internal/workspace"
+	"example.com/agent-workbook/shared/term"
+)
+
+func (a *app) startCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "start [DIR]",
+		Short: "Make your copy of the course, in ./work unless you name a folder",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				a.dir = args[0]
+			}
+			w, made, err := a.ensureCopy(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if !made {
+				a.say("%s already holds a copy of the course, and is left as it is.", term.Line(short(w.Dir)))
+			}
+			return a.sayWhere(w)
+		},
+	}
+}
+
+// begin is the command with no name.
+func (a *app) begin(ctx context.Context) error {
+	w, _, err := a.ensureCopy(ctx)
+	if err != nil {
+		return err
+	}
+	return a.sayWhere(w)
+}
+
+// ensureCopy opens the copy, making it or finishing it first if need be.
+func (a *app) ensureCopy(ctx context.Context) (w *workspace.Copy, made bool, err error) {
+	dir, err := a.copyDir()
+	if err != nil {
+		return nil, false, err
+	}
+	if workspace.IsCopy(dir) {
+		if w, err = a.open(); err == nil && w.Version().Hash == "" {
+			err = a.update(w)
+		}
+		return w, false, err
+	}
+	w, err = workspace.Start(ctx, dir, a.course, a.self(), a.warn)
+	if errors.Is(err, workspace.ErrOccupied) {
+		return nil, false, wrongCall{err}
+	}
+	if err == nil {
+		a.say("Made your copy of the course in %s.", term.Line(short(dir)))
+	}
+	return w, true, err
+}
+
+// self is the path of the running tool, or "" if it cannot be found.
+func (a *app) self() string {
+	program, err := os.Executable()
+	if err != nil {
+		a.warn("cannot find this program's own file, so the copy gets no ./workbook: " + err.Error())
+	}
+	return program
+}
+
+// sayWhere tells the learner where they stand and what to type next.
+func (a *app) sayWhere(w *workspace.Copy) error {
+	if err := w.InStep(); err != nil {
+		a.warn(err.Error())
+	}
+	standings, err := w.Standings()
+	if err != nil {
+		return err
+	}
+	v := viewOf(a.stdout)
+	a.say("\n%s", v.Progress(standings))
+	current := standings.Current()
+	if current == nil {
+		a.say("Every exercise is done.")
+		return nil
+	}
+	a.say("%s\n", v.Heading(current, (&check.Checker{Copy: w}).Place(current)))
+	if enter := enterCommand(w); enter != "" {
+		a.say("Open your editor in that folder, and type every command there:\n  %s", enter)
+	}
+	a.say("  ./workbook            checks each save\n  ./workbook check %-4s checks once", current.ID)
+	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./\\:][\pL\pN_./\\:-]*$`)
+
+// enterCommand is what to type to get into the copy, or "" if the learner is there.
+func enterCommand(w *workspace.Copy) string {
+	here, _ := filepath.Abs(".") // then the learner is not in the copy
+	dir := term.Line(short(w.Dir))
+	switch {
+	case here == w.Dir:
+		return ""
+	case plainWord.MatchString(dir):
+		return "cd " + dir
+	}
+	return "cd '" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
+}
+
+func (a *app) updateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "update",
+		Short: "Bring your copy up to this tool's version, keeping your answers",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			w, err := a.open()
+			if err != nil {
+				return err
+			}
+			return a.update(w)
+		},
+	}
+}
+
+func (a *app) update(w *workspace.Copy) error {
+	changes, err := w.Update(a.self())
+	if err != nil {
+		return err
+	}
+	if changes.From == changes.To {
+		a.say("Your copy has this tool's version, %s. For a newer one, run git pull in the repository,\nthen go run ./scripts/workbook update there.", changes.To)
+	} else {
+		a.say("Your copy is now at version %s.", changes.To)
+	}
+	a.say("Files written: %d. Removed: %d. Yours, and kept: %d.", len(changes.Written), len(changes.Removed), len(changes.Kept))
+	if len(changes.Restarted) > 0 {
+		a.say("\nThese starters changed:")
+	}
+	for _, e := range changes.Restarted {
+		if w.Edited(e.File) {
+			a.say("  %s  %s: yours is kept. To start from the new one: ./workbook reset %s", e.ID, e.File, e.ID)
+		} else {
+			a.say("  %s  %s: you have the new one", e.ID, e.File)
+		}
+	}
+	if changes.Backup != "" {
+		a.say("\nYou had changed these files. Your versions are in %s:", term.Line(short(w.Path(changes.Backup))))
+		a.say("%s", term.Indent(term.Safe(strings.Join(changes.BackedUp, "\n")), "  "))
+	}
+	return nil
+}

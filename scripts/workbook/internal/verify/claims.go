@@ -1,0 +1,80 @@
+package verify
+
+import (
+	"context"
+	"time"
+
+	"example.com/agent-workbook/scripts/workbook/internal/check"
+	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
+	"example.com/agent-workbook/scripts/workbook/internal/workspace"
+)
+
+// claims returns a job for each thing to prove about an exercise whose
+// reference passes.
+func (v *verifier) claims(e *exercise, patience time.Duration) []job {
+	starter := gocmd.Overlay{e.File: e.starter}
+	jobs := []job{v.claim(e, "starter", gocmd.Run{Overlay: starter, Timeout: check.DefaultTimeout}, func(verdict check.Verdict) bool {
+		switch {
+		case verdict.Status == workspace.Broken:
+			v.compilerFault(e.Starter, "the starter of "+e.ID+" does not compile while all else is solved", verdict.Report.Build, starter)
+		case verdict.CutShort():
+			v.fault(e.Starter, 0, "the tests of %s panic or hang on its starter; they must fail with a message\n%s", e.ID, evidence(verdict))
+		case verdict.Status != workspace.Failed:
+			v.fault(e.Starter, 0, "the starter passes %s untouched; take the answer out, or test what it lacks", e.ID)
+		default:
+			return true
+		}
+		return false
+	})}
+
+	if later := v.laterStarters(e.Exercise); len(later) > 0 {
+		jobs = append(jobs, v.claim(e, "order", gocmd.Run{Overlay: later, Timeout: passTimeout}, func(verdict check.Verdict) bool {
+			switch verdict.Status {
+			case workspace.Passed:
+				return true
+			case workspace.Broken:
+				v.compilerFault(e.Reference, e.ID+" does not compile while later exercises hold their starters", verdict.Report.Build, later)
+			default:
+				v.fault(e.Reference, 0, "%s needs a later exercise: its reference fails while those hold their starters\n%s", e.ID, evidence(verdict))
+			}
+			return false
+		}))
+	}
+
+	for _, m := range e.mistakes {
+		v.tally(func(s *Summary) { s.Mistakes++ })
+		jobs = append(jobs, v.claim(e, "mistake", gocmd.Run{Overlay: m.overlay, Timeout: patience, FailFast: true}, func(verdict check.Verdict) bool {
+			switch verdict.Status {
+			case workspace.Failed:
+				return true
+			case workspace.Broken:
+				v.fault(m.file, 0, "the mistake does not compile, so it proves nothing about the tests\n%s", clip(verdict.Report.Build))
+			default:
+				v.fault(m.file, 0, "the tests of %s do not catch this mistake; add one that does", e.ID)
+			}
+			return false
+		}))
+	}
+	return jobs
+}
+
+// claim returns a job that runs an exercise's tests and asks holds, which
+// reports any fault, whether the verdict is the one wanted.
+func (v *verifier) claim(e *exercise, kind string, run gocmd.Run, holds func(check.Verdict) bool) job {
+	run.Package, run.Tests = e.Package(), e.tests
+	return func(ctx context.Context) error {
+		if kind == "starter" {
+			v.progress("%s: trying the starter and %d mistakes", e.ID, len(e.mistakes))
+		}
+		key := v.memory.key(kind+" "+e.ID, run.Package, run.Overlay)
+		if v.Remember && v.memory.held(key) {
+			v.tally(func(s *Summary) { s.Remembered++ })
+			return nil
+		}
+		report, err := v.module.Test(ctx, run)
+		if err != nil || !holds(check.Judge(report, e.tests)) {
+			return err
+		}
+		return v.memory.remember(key)
+	}
+}

@@ -1,0 +1,167 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+
+	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/files"
+)
+
+// Changes is what an update did.
+type Changes struct {
+	From, To  course.Version
+	Written   []string           // new or refreshed
+	Removed   []string           // no longer in the course
+	Kept      []string           // edited by the learner, and left so
+	Restarted []*course.Exercise // whose starters changed
+	BackedUp  []string           // edited by the learner, then replaced or removed
+	Backup    string             // the folder that holds those
+}
+
+// Update brings the copy to the tool's version of the course, and copies in the
+// program at the path tool, unless that is "".
+//
+// Each file is replaced in one step and the manifest comes last, so an update
+// that is cut off is finished by running it again.
+func (w *Copy) Update(tool string) (*Changes, error) {
+	defer w.lock()()
+	version, err := w.Course.Version()
+	if err != nil {
+		return nil, err
+	}
+	if w.isNewerThan(version) {
+		return nil, w.downgrade(version)
+	}
+	tree, err := w.Course.Fresh()
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(tree, ownFiles())
+	next := manifest{Format: format, Version: version, Earlier: w.manifest.Earlier, Files: map[string]string{}}
+	for name, data := range tree {
+		next.Files[name] = files.Hash(data)
+	}
+	if old := w.Version(); old != version && old.Hash != "" {
+		next.Earlier = append(next.Earlier, old.Hash)
+	}
+
+	changes, err := w.plan(next)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.apply(changes, tree, tool); err != nil {
+		return nil, fmt.Errorf("%w. None of your work is lost: mend that, then run update to finish", err)
+	}
+	if err := w.forgetVerdicts(next); err != nil {
+		return nil, err
+	}
+	w.manifest = next
+	return changes, w.save(manifestFile, next)
+}
+
+// isNewerThan also knows the versions that the copy was updated from, which
+// orders two courses of one release.
+func (w *Copy) isNewerThan(version course.Version) bool {
+	held := w.Version()
+	return held.Release > version.Release ||
+		held.Release == version.Release && held != version && slices.Contains(w.manifest.Earlier, version.Hash)
+}
+
+func (w *Copy) downgrade(version course.Version) error {
+	return fmt.Errorf("this copy holds version %s of the course, which is newer than this tool's %s, and a copy is never downgraded. Use the copy's own ./workbook, or get a newer tool",
+		w.Version(), version)
+}
+
+// plan compares three things for each file: what the tool wrote last time,
+// what is there now, and what the new version holds.
+func (w *Copy) plan(next manifest) (*Changes, error) {
+	changes := &Changes{From: w.Version(), To: next.Version}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(next.Files)), maps.Keys(w.manifest.Files))
+	slices.Sort(names)
+	exercises := map[string]*course.Exercise{}
+	for _, e := range w.Course.Exercises() {
+		exercises[e.File] = e
+	}
+	for _, name := range slices.Compact(names) {
+		if !fs.ValidPath(name) {
+			continue // a damaged manifest must not reach outside the copy
+		}
+		was, will, now := w.manifest.Files[name], next.Files[name], ""
+		if data, err := w.Read(name); err == nil {
+			now = files.Hash(data)
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("nothing was changed, because a file of the copy cannot be read: %w", err)
+		}
+		if exercises[name] != nil && was != "" && was != will {
+			changes.Restarted = append(changes.Restarted, exercises[name])
+		}
+		edited := now != "" && now != was
+		switch {
+		case now == will:
+			continue
+		// A learner's go get must survive, or the answer that needed it would stop compiling.
+		case edited && (exercises[name] != nil || was == will && (name == "go.mod" || name == "go.sum")):
+			changes.Kept = append(changes.Kept, name)
+			continue
+		case will == "":
+			changes.Removed = append(changes.Removed, name)
+		default:
+			changes.Written = append(changes.Written, name)
+		}
+		if edited {
+			changes.BackedUp = append(changes.BackedUp, name)
+		}
+	}
+	return changes, nil
+}
+
+func (w *Copy) apply(changes *Changes, tree course.Tree, tool string) (err error) {
+	if changes.Backup, err = w.backUp("update", changes.BackedUp); err != nil {
+		return err
+	}
+	for _, name := range changes.Removed {
+		if err := os.Remove(w.Path(name)); err != nil {
+			return err
+		}
+		// Remove refuses a folder that is not empty, which ends the climb.
+		for dir := path.Dir(name); dir != "." && os.Remove(w.Path(dir)) == nil; {
+			dir = path.Dir(dir)
+		}
+	}
+	for _, name := range changes.Written {
+		if err := files.Write(w.Path(name), tree[name], 0o644); err != nil {
+			return err
+		}
+	}
+	if err := w.shieldFromWorkspace(); err != nil {
+		return err
+	}
+	return w.installTool(tool)
+}
+
+// forgetVerdicts drops the status of each exercise whose package the new
+// version changes, since its tests may now ask for more.
+func (w *Copy) forgetVerdicts(next manifest) error {
+	p, err := w.loadProgress()
+	if err != nil || len(p.Exercises) == 0 {
+		return err
+	}
+	stale := map[string]bool{}
+	for name, hash := range next.Files {
+		if w.manifest.Files[name] != hash && w.Course.ExerciseAt(name) == nil {
+			stale[path.Dir(name)] = true
+		}
+	}
+	for _, e := range w.Course.Exercises() {
+		if r, ok := p.Exercises[e.ID]; ok && stale[e.Package()] {
+			p.Exercises[e.ID] = record{Hints: r.Hints}
+		}
+	}
+	return w.save(progressFile, p)
+}
