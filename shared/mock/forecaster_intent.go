@@ -23,7 +23,8 @@ type intent struct {
 
 var (
 	weatherWords = regexp.MustCompile(`(?i)\b(weather|forecasts?|temperatures?|sun(ny|shine)?|rain(y|ing)?|snow(y|ing)?|wind(y)?|` +
-		`cloud(s|y)|fog(gy)?|storm(s|y)?|humid(ity)?|hot|cold|warm|chilly|freezing|umbrella|outside|wetter)\b|天気|天气|météo`)
+		`cloud(s|y)|fog(gy)?|storm(s|y)?|humid(ity)?|chilly|freezing|umbrella|outside|wetter)\b|天気|天气|météo|` +
+		`\b(is|it|it's|how|be)\b.*\b(hot|cold|warm)(er)?\b`)
 	followUp    = regexp.MustCompile(`(?i)^(?:(?:and|now|ok|okay|then),? )*(?:and|now|in|(?:what|how) about)\b`)
 	alertWords  = regexp.MustCompile(`(?i)\b(send|issue|raise|put out|broadcast)\b.*\b(alert|warning)s?\b|^(a )?storm (alert|warning)s?\b|^(please )?(alert|warn)\b`)
 	negation    = regexp.MustCompile(`(?i)\b(don't|do not|never|did you|have you)\b`)
@@ -34,7 +35,7 @@ var (
 	ownName     = regexp.MustCompile(`(?i)\b(what('s| is| was)?|know|remember|recall|say|tell me) my name\b|\bwho am i\b|\bwhat am i called\b|^my name\?`)
 	ownPlace    = regexp.MustCompile(`(?i)\bwhere am i\b|\bwhere i am\b|\bmy location\b`)
 	pastCities  = regexp.MustCompile(`(?i)\b(which|what) (city|cities|places?)\b.*\b(i|we)\b`)
-	greeting    = regexp.MustCompile(`(?i)^\W*(hi|hello|hey|good (morning|afternoon|evening))( there| again| world)?\W*$`)
+	greeting    = regexp.MustCompile(`(?i)^\W*(hi|hello|hey|good (morning|afternoon|evening))( there| again| world)?\W*(how are you\W*)?$`)
 	thanks      = regexp.MustCompile(`(?i)^\W*((ok|okay|great)\W+)?(thanks|thank you|cheers)\b[^?]*$`)
 	number      = regexp.MustCompile(`-?\d{1,15}(\.\d+)?`)
 	nameWord    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)

@@ -35,6 +35,7 @@ var (
 		storm storms alert alerts warning send warn tell show give get check read find say saying says because everyone people`)
 	// joiningWords may stand inside a name, as in Rio de Janeiro.
 	joiningWords  = wordSet(`de del do da dos di du la le les el am an der den im upon on of es sur en y`)
+	determiners   = wordSet(`a an the this that my our your`)
 	abbreviations = wordSet(`st ste mt ft`)
 	// regions follow a city after a comma, and are not a second city.
 	regions = wordSet(`france germany italy spain portugal norway sweden denmark finland england scotland wales ireland uk usa
@@ -166,14 +167,19 @@ func readPlace(words []word, anyCase bool) (place string, length int) {
 			name = append(name, string(words[0]))
 		}
 	}
-	anyCase = anyCase && !wordAt(words, start).capital()
+	// "Hot Springs" and "Sun City" begin with a common word.
+	first, second := wordAt(words, start), wordAt(words, start+1)
+	if anyCase && first.capital() && first.common() && !determiners[first.lower()] && second.capital() && (!second.common() || second == "City") {
+		name, start = append(name, string(first)), start+1
+	}
+	anyCase = anyCase && !first.capital()
 	fits := func(i int) bool {
 		w := wordAt(words, i)
 		return !w.common() && (anyCase || !unicode.IsLower(w.first()))
 	}
 	for length = start; len(name) < maxPlaceWords; length++ {
 		w := wordAt(words, length)
-		inside := length > start && (joiningWords[string(w)] && fits(length+1) || w.lower() == "city" || w.lower() == "town")
+		inside := len(name) > 0 && (joiningWords[string(w)] && fits(length+1) || w.lower() == "city" || w.lower() == "town")
 		if !fits(length) && !inside {
 			break
 		}

@@ -91,6 +91,9 @@ func TestForecaster_FindsCities(t *testing.T) {
 		"東京の天気は？":                                               {"東京"},
 		"How cold is it in The Hague in the morning?":           {"The Hague"},
 		"Weather in Paris, France?":                             {"Paris, France"},
+		"weather in Hot Springs":                                {"Hot Springs"},
+		"Is it sunny in Sun City?":                              {"Sun City"},
+		"Weather in Failure?":                                   {"Failure"},
 		"Oslo weather":                                          {"Oslo"},
 		"weather oslo":                                          {"oslo"},
 		"Is Mexico City hot?":                                   {"Mexico City"},
@@ -108,6 +111,7 @@ func TestForecaster_FindsCities(t *testing.T) {
 	} {
 		steps, answer := newChat(locationTool, weatherTool).say(t, question)
 		assert.Equal(t, []string{weatherIn(want...)}, steps, question)
+		assert.NotContains(t, answer, "under the weather", question)
 		for _, city := range want {
 			assert.Contains(t, answer, "It's always sunny in "+city+"!", question)
 		}
@@ -118,7 +122,7 @@ func TestForecaster_LooksUpThePlaceIfNoneIsNamed(t *testing.T) {
 	for _, question := range []string{
 		"weather?", "Will it rain in the afternoon?", "What is the forecast for tomorrow?", "Do I need an umbrella?",
 		"What's the weather in my city?", "Hi, I'm Ada and I want the weather", "Is it going to snow on Friday?",
-		"What is the weather where I am?", "Describe the weather",
+		"What is the weather where I am?", "Describe the weather", "Weather In My City", "Is it cold?",
 	} {
 		steps, _ := newChat(locationTool, weatherTool).say(t, question)
 		assert.Equal(t, []string{"get_user_location{}", weatherIn("Florida")}, steps, question)
@@ -134,6 +138,8 @@ func TestForecaster_AnswersWithoutTools(t *testing.T) {
 		"what is my name?":                    "I do not know your name",
 		"my name is ada":                      "meet you, ada!",
 		"My name is Will Smith, how are you?": "meet you, Will Smith!",
+		"I like hot chocolate":                "beyond a stand-in",
+		"hi there, how are you?":              "Hello!",
 		"Hello":                               "Hello!",
 		"":                                    "Hello!",
 		"Thanks!":                             "You are welcome",

@@ -19,7 +19,10 @@ var (
 	refusalWords = regexp.MustCompile(`(?i)\b(rejected|refused|denied|declined|said no|not (been )?(approved?|sent|allowed))\b`)
 )
 
-func (r result) failed() bool { return r.text == "" || failureWords.MatchString(r.text) }
+// failed goes by the wording, since the wire has no flag for a failed tool.
+func (r result) failed() bool {
+	return r.text == "" || failureWords.MatchString(r.text) && !strings.HasPrefix(r.text, "It's always sunny")
+}
 
 func (r result) quoted() string { return sentence(cmp.Or(r.text, "The tool said nothing")) }
 
