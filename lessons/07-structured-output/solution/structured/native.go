@@ -1,0 +1,38 @@
+package structured
+
+import (
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+)
+
+// AskNative returns request with a Format, so that the provider shapes the
+// reply's text. The Format is named ToolName, and its Schema and Strict are what
+// StrictSchema returns for f.Schema.
+//
+// The messages go through Remind. A reminder holds f.Parse's error for the text
+// of the reply, if there is one, and f.Schema, which a provider that ignores
+// Format has never shown to the model. The rest of request stays as it is.
+func (f Format) AskNative(request llm.Request) llm.Request {
+	schema, strict := StrictSchema(f.Schema)
+	request.Format = &llm.JSONFormat{Name: ToolName, Schema: schema, Strict: strict}
+	request.Messages = Remind(request.Messages, func(reply message.AIMessage) string {
+		reminder := "Reply with only a JSON object that fits this schema: " + string(f.Schema)
+		if _, err := f.Parse([]byte(reply.Text())); err != nil {
+			return "Error: " + err.Error() + ". " + reminder
+		}
+		return reminder
+	})
+	return request
+}
+
+// AnswerText returns the model node's update, which holds only reply. If reply
+// has no calls and f.Parse accepts its text, the update's StructuredResponse is
+// what Parse returned. Otherwise it is nil.
+func (f Format) AnswerText(reply message.AIMessage) chat.Update {
+	update := chat.Add(reply)
+	if answer, err := f.Parse([]byte(reply.Text())); err == nil && len(reply.ToolCalls) == 0 {
+		update.StructuredResponse = answer
+	}
+	return update
+}
