@@ -1,0 +1,55 @@
+package window
+
+import (
+	"cmp"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+)
+
+// The rule of thumb behind every estimate.
+const (
+	BytesPerToken  = 4
+	TokensPerItem  = 4 // the framing of one message or tool
+	TokensPerImage = 85
+)
+
+// ForBytes returns the tokens in n bytes of text, rounded up.
+func ForBytes(n int) int { return (n + BytesPerToken - 1) / BytesPerToken }
+
+// Total returns the sum of Tokens over messages.
+func Total(messages []message.BaseMessage) int {
+	total := 0
+	for _, m := range messages {
+		total += Tokens(m)
+	}
+	return total
+}
+
+// ToolTokens estimates what it costs to offer one tool.
+func ToolTokens(spec llm.ToolSpec) int {
+	const noParameters = len(`{"type":"object","properties":{}}`) // sent in place of none
+	return TokensPerItem + ForBytes(len(spec.Name)+len(spec.Description)+cmp.Or(len(spec.Parameters), noParameters))
+}
+
+// Images counts the images in m.
+func Images(m message.BaseMessage) int {
+	var content message.Content
+	switch m := m.(type) {
+	case message.HumanMessage:
+		content = m.Content
+	case message.AIMessage:
+		content = m.Content
+	case message.SystemMessage:
+		content = m.Content
+	case message.ToolMessage:
+		content = m.Content
+	}
+	images := 0
+	for _, part := range content.Parts {
+		if part.Type == message.PartImage {
+			images++
+		}
+	}
+	return images
+}
