@@ -1,0 +1,106 @@
+// Package session is what the lessons' programs share from here on: it turns
+// their flags and arguments into runs of a saved conversation. It is no part of
+// the runtime. It imports the SQLite driver, so keep it out of quick tests.
+package session
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
+	"example.com/agent-workbook/shared/program"
+	"example.com/agent-workbook/shared/term"
+)
+
+// Client returns a client for the mock, or with -live for the user's provider.
+func Client(s *program.Session) *wire.Client {
+	e := s.Endpoint
+	return wire.New(wire.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient})
+}
+
+// Turn is one run that the user asked for.
+type Turn struct {
+	Text string // what the user said; empty for -resume
+	Run  chat.Run
+}
+
+// Converse does what s asks of thread, in this order: -resume, each turn, and
+// -show. It hands each run to play, under a context that holds -user, and stops
+// at the first error.
+func Converse(ctx context.Context, s *program.Session, thread conversation.Thread, play func(context.Context, Turn) error) error {
+	ctx = forecaster.WithUser(ctx, s.User)
+	gap := ""
+	part := func() { s.Printf("%s", gap); gap = "\n" }
+	if s.Resume {
+		status, err := thread.Status(ctx)
+		if err != nil {
+			return err
+		}
+		if status.Checkpoint != 0 {
+			part()
+			s.Printf("%s\n", Standing(thread.ID, status))
+		}
+		if err := play(ctx, Turn{Run: thread.Resume()}); err != nil {
+			return err
+		}
+	}
+	for text := range s.Turns() {
+		part()
+		if err := play(ctx, Turn{Text: text, Run: thread.Start(chat.Add(message.Human(text)))}); err != nil {
+			return err
+		}
+	}
+	if !s.Show {
+		return nil
+	}
+	status, err := thread.Status(ctx)
+	if err != nil {
+		return err
+	}
+	part()
+	s.Printf("%s\n", Standing(thread.ID, status))
+	s.Printf("%s\n", Hang("", message.Transcript(status.State.Messages), 7))
+	if response := status.State.StructuredResponse; response != nil {
+		s.Printf("%s\n", Hang("", "structured_response "+string(response), 7))
+	}
+	s.Emit(status.State)
+	return nil
+}
+
+// Standing says in one line where a thread stands.
+func Standing(id string, status checkpoint.Status[chat.State]) string {
+	switch {
+	case status.Checkpoint == 0:
+		return fmt.Sprintf("thread %q has no checkpoint", id)
+	case status.Finished:
+		return fmt.Sprintf("thread %q is finished, at checkpoint %d", id, status.Checkpoint)
+	}
+	next := make([]string, len(status.Next))
+	for i, task := range status.Next {
+		next[i] = task.Node
+	}
+	return strings.TrimSuffix(fmt.Sprintf("thread %q is unfinished, at checkpoint %d; next: %s", id, status.Checkpoint, strings.Join(next, ", ")), "; next: ")
+}
+
+// Hang puts label in front of text, and blanks as wide in front of its other
+// lines. It wraps at 100 columns, but never within a line's first keep bytes,
+// which in a transcript hold the message's type.
+func Hang(label, text string, keep int) string {
+	var rows []string
+	margin := strings.Repeat(" ", term.Width(label))
+	for line := range strings.SplitSeq(term.Safe(text), "\n") {
+		cut := min(keep, len(line))
+		head := line[:cut]
+		for piece := range strings.SplitSeq(term.Wrap(line[cut:], max(100-len(margin)-keep, 20)), "\n") {
+			rows = append(rows, strings.TrimRight(label+head+piece, " "))
+			label, head = margin, strings.Repeat(" ", keep)
+		}
+	}
+	return strings.Join(rows, "\n")
+}
