@@ -136,7 +136,7 @@ func TestAFaultIsNamedWithItsPlace(t *testing.T) {
 		`{"role":"user","type":"ai","content":"x"}`:                     `marked both "ai" and "user"`,
 		`{"type":"ai","data":{"type":"human","content":""}}`:            `marked both "ai" and "human"`,
 		`{"type":"ai","content":"a","data":{"content":"b"}}`:            "both beside",
-		`{"role":"user","content":"a","Content":"b"}`:                   `column 40, message 1: the key "Content" is ambiguous`,
+		`[{"role":"user","content":"a","Content":"b"}]`:                 `column 41, message 1: the key "Content" is ambiguous`,
 		`{"history":[]}`:                                                "found no",
 		`[null]`:                                                        "must be an object",
 		`[["user","hi"]]`:                                               "must be an object",

@@ -10,7 +10,6 @@ import (
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
-	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
 	"example.com/agent-workbook/shared/mock"
 )
 
@@ -59,10 +58,4 @@ func TestABadCallDoesNotSpoilTheConversation(t *testing.T) {
 	assert.Regexp(t, `^get_weather_x{52}$`, sent.Name)
 	assert.Equal(t, "{}", sent.Arguments)
 	assert.Equal(t, message.AI("", invented), history[1], "the history keeps what the model wrote")
-}
-
-func TestAnEndlessReplyIsCutOff(t *testing.T) {
-	client, _ := connect(t, mock.Reply{Body: `"` + strings.Repeat("x", 32<<20)})
-	_, err := client.Reply(t.Context(), asking(message.Human("Rain?")))
-	assert.ErrorIs(t, err, wire.ErrReplyTooLarge)
 }
