@@ -1,0 +1,30 @@
+package parallel
+
+import (
+	"slices"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+)
+
+// Arrive moves a join on by one step. The join waits for every node of from, and
+// arrived lists those that have run so far. Arrive adds the ones that wrote in
+// this step. Other nodes do not count, and nor does a second arrival of one node.
+//
+// If all have now arrived, it returns no arrivals and true: the join fires, and
+// starts again empty. Otherwise it returns the arrivals, in any order, and false.
+// It changes none of its arguments.
+func Arrive[U any](from, arrived []string, writes []graph.Write[U]) (now []string, fire bool) {
+	missing := false
+	for _, node := range from {
+		wrote := slices.ContainsFunc(writes, func(write graph.Write[U]) bool { return write.Node == node })
+		if wrote || slices.Contains(arrived, node) {
+			now = append(now, node)
+		} else {
+			missing = true
+		}
+	}
+	if missing {
+		return now, false
+	}
+	return nil, true
+}

@@ -1,0 +1,44 @@
+package parallel
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+)
+
+// Join makes to run once every node of from has run, in one step or over many.
+// If one of them never runs, nor does to. New input empties the join.
+//
+// Who has arrived is kept in the step's Memo and not in a variable, so it is
+// saved with each checkpoint, and two runs of one graph do not mix.
+func Join[S, U any](b *graph.Builder[S, U], from []string, to string) {
+	from = slices.Compact(slices.Sorted(slices.Values(from)))
+	for _, node := range from {
+		// This edge is never taken. It shows the join to Check and in drawings.
+		b.Connect(node, Goto[S](func(U) []graph.Task { return nil }, to))
+	}
+	key := fmt.Sprintf("%s after %v", to, from)
+	b.After = append(b.After, func(step graph.Step[S, U]) (graph.Step[S, U], error) {
+		joins := map[string][]string{}
+		if step.Memo != nil {
+			if err := json.Unmarshal(step.Memo, &joins); err != nil {
+				return step, fmt.Errorf("reading the join before %s: %w", to, err)
+			}
+		}
+		arrived, fire := Arrive(from, joins[key], step.Writes)
+		if fire && len(from) > 0 && to != graph.End {
+			step.Next = append(step.Next, graph.Task{Node: to})
+		}
+		if joins[key] = arrived; len(arrived) == 0 {
+			delete(joins, key)
+		}
+		if step.Memo = nil; len(joins) == 0 {
+			return step, nil
+		}
+		var err error
+		step.Memo, err = json.Marshal(joins)
+		return step, err
+	})
+}

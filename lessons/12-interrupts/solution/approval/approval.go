@@ -1,0 +1,26 @@
+// Package approval puts a person between a model and a tool that cannot be undone.
+package approval
+
+import (
+	"encoding/json"
+
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// Request is the question that a person is asked about one call.
+type Request struct {
+	Tool string          `json:"tool"`
+	Args json.RawMessage `json:"args"`
+}
+
+// Decision is their answer. To edit a call, approve it with other Args.
+type Decision struct {
+	Approve bool                       `json:"approve"`
+	Args    map[string]json.RawMessage `json:"args,omitempty"`   // in place of the model's
+	Reason  string                     `json:"reason,omitempty"` // for the model, if the call is rejected
+}
+
+// ErrSharedTask means that a call that needs approval is not alone in its task.
+// The calls before it would run again after the pause, and one approval would
+// pass for all.
+var ErrSharedTask = errkind.New("shared_task", "approval needs a task for each call: use percall.Split on the agent")

@@ -1,0 +1,50 @@
+package approval
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
+	"example.com/agent-workbook/lessons/11-parallel-branches/solution/percall"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
+)
+
+// Require returns t with one change: each call first asks a Request, and is
+// answered with a Decision.
+//
+//   - Approved, the tool runs as it was called.
+//   - Approved with Args, it runs with those in place of the model's. The result
+//     also gives them, since the history still shows the model's.
+//   - Rejected, it does not run. The call fails with an ordinary error that
+//     holds the Reason, so the model can tell the user.
+//
+// If percall.Call finds no call, it fails with graph.Halt(ErrSharedTask).
+func Require(t tool.Tool) tool.Tool {
+	run := t.Run
+	t.Run = func(ctx context.Context, args json.RawMessage) (string, error) {
+		if _, alone := percall.Call(ctx); !alone {
+			return "", graph.Halt(ErrSharedTask)
+		}
+		decision, err := interrupt.Ask[Decision](ctx, "approve", Request{Tool: t.Spec.Name, Args: args})
+		switch {
+		case err != nil:
+			return "", err
+		case !decision.Approve:
+			return "", fmt.Errorf("the user rejected this call, so it did not run. %s", decision.Reason)
+		case len(decision.Args) == 0:
+			return run(ctx, args)
+		}
+		edited, err := json.Marshal(decision.Args)
+		if err != nil {
+			return "", err
+		}
+		result, err := run(ctx, edited)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("%s (The user changed the arguments to %s.)", result, edited), nil
+	}
+	return t
+}

@@ -1,0 +1,30 @@
+package interrupt
+
+import (
+	"context"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+)
+
+// Ask returns a person's answer to question. The key tells it from the other
+// questions of the same task.
+//
+// If its slot holds an answer, Ask returns that. If not, it puts the question in
+// the slot and fails with ErrPaused, and the caller must return that error.
+//
+// Every error of Ask, ErrNoThread too, is marked with graph.Halt. Otherwise a
+// toolbox would hand it to the model as a failed call, and nobody would be asked.
+func Ask[A, Q any](ctx context.Context, key string, question Q) (A, error) {
+	var none A
+	slot, err := SlotFor[A](ctx, key)
+	if err != nil {
+		return none, graph.Halt(err)
+	}
+	if answer, ok := slot.Answer(); ok {
+		return answer, nil
+	}
+	if err := Put(ctx, slot, question); err != nil {
+		return none, graph.Halt(err)
+	}
+	return none, graph.Halt(ErrPaused)
+}

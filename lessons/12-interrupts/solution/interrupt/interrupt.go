@@ -1,0 +1,39 @@
+// Package interrupt lets a run stop to ask a person something, and go on when
+// the answer comes, days later and in another process if need be.
+//
+// Nothing waits meanwhile. [Ask] notes its question in the thread's log and
+// returns an error, which ends the run. [Resume] notes the answer and runs the
+// task again from its first line. This time Ask finds the answer and returns it.
+//
+// So whatever a task does before it asks, it does at least twice.
+package interrupt
+
+import (
+	"errors"
+	"slices"
+
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// ErrPaused ends a run that is waiting for a person. Test for it with Paused.
+var ErrPaused = errors.New("paused")
+
+// The ways in which asking or answering can go wrong.
+var (
+	ErrNoThread        = errkind.New("no_thread", "there is no thread to save the question in: run the graph on a checkpoint.Thread")
+	ErrUnknownQuestion = errkind.New("unknown_question", "no such question is waiting")
+	ErrBadAnswer       = errkind.New("bad_answer", "the answer does not fit the question")
+)
+
+// Paused reports whether err is a pause and nothing else. A step in which one
+// task paused and another failed has failed, though errors.Is finds ErrPaused.
+func Paused(err error) bool {
+	switch e := err.(type) { //nolint:errorlint // this is the walk that errors.Is would cut short
+	case interface{ Unwrap() []error }:
+		return !slices.ContainsFunc(e.Unwrap(), func(cause error) bool { return !Paused(cause) })
+	case interface{ Unwrap() error }:
+		return Paused(e.Unwrap())
+	default:
+		return errors.Is(err, ErrPaused)
+	}
+}

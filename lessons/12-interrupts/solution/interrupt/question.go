@@ -1,0 +1,84 @@
+package interrupt
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
+)
+
+// Question is something that a task has asked, and is waiting to be told.
+type Question struct {
+	ID     string             `json:"id"`     // the same each time that the task asks
+	Path   []string           `json:"path"`   // the node that asks, after any that hold it: lesson 14
+	Value  json.RawMessage    `json:"value"`  // what it asks
+	Schema *jsonschema.Schema `json:"schema"` // what an answer must fit
+
+	place checkpoint.Place
+}
+
+// Answers holds answers, as JSON, by the ids of their questions.
+type Answers map[string]json.RawMessage
+
+// Pending returns the questions that thread is waiting on, in task order.
+func Pending[S, U any](ctx context.Context, thread checkpoint.Thread[S, U]) ([]Question, error) {
+	log, err := thread.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return Waiting(log)
+}
+
+// Waiting is Pending for a thread that is open already.
+func Waiting[S, U any](log *checkpoint.Log[S, U]) ([]Question, error) {
+	var waiting []Question
+	for _, task := range log.Head().Unfinished() {
+		place := log.Place(task)
+		notes, err := checkpoint.Notes[asked](place, kindQuestion)
+		if err != nil {
+			return nil, err
+		}
+		newest := map[string]asked{} // a task notes its question each time that it runs
+		for _, note := range notes {
+			newest[note.ID] = note
+		}
+		for _, id := range slices.Sorted(maps.Keys(newest)) {
+			answers, err := checkpoint.Notes[json.RawMessage](place, kindAnswer(id))
+			if err != nil {
+				return nil, err
+			}
+			if note := newest[id]; len(answers) == note.Refused {
+				note.place = place
+				waiting = append(waiting, note.Question)
+			}
+		}
+	}
+	return waiting, nil
+}
+
+// Check fails with an error that wraps ErrBadAnswer unless answer fits q.
+func (q Question) Check(answer json.RawMessage) error {
+	schema, err := q.Schema.Resolve(nil)
+	if err != nil {
+		return err
+	}
+	var value any
+	if err = json.Unmarshal(answer, &value); err == nil {
+		err = schema.Validate(value)
+	}
+	if err != nil {
+		return fmt.Errorf("%w %q: %s", ErrBadAnswer, q.ID, strings.TrimPrefix(err.Error(), "validating root: "))
+	}
+	return nil
+}
+
+// Save notes answer in the log that Waiting found q in.
+func (q Question) Save(ctx context.Context, answer json.RawMessage) error {
+	return checkpoint.Note(ctx, q.place, kindAnswer(q.ID), answer)
+}

@@ -1,0 +1,51 @@
+package subgraph
+
+import (
+	"context"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
+)
+
+// Collect takes child.Run to its end and returns its Result, or its error. The
+// updates are those of child.Earlier and then those of the run, without the
+// writes from graph.Start.
+//
+// It hands every step to stream.Forward, also one that comes with an error, so
+// that a reader of the parent's run sees the child at work.
+func Collect[S, U any](ctx context.Context, child Child[S, U]) (Result[S, U], error) {
+	var result Result[S, U]
+	keep := func(writes []graph.Write[U]) {
+		for _, write := range writes {
+			if write.Node != graph.Start {
+				result.Updates = append(result.Updates, write.Update)
+			}
+		}
+	}
+	keep(child.Earlier)
+	for step, failure := range child.Run(ctx) {
+		if err := stream.Forward(ctx, step); err != nil {
+			return Result[S, U]{}, err
+		}
+		if failure != nil {
+			return Result[S, U]{}, failure
+		}
+		keep(step.Writes)
+		result.State = step.State
+	}
+	return result, nil
+}
+
+// Node returns a node that runs g with Call, under this name. The function in
+// makes the child's input from the parent's state, and out makes the parent's
+// update from the child's result. If the child fails, so does the node.
+func Node[S, U, CS, CU any](name string, g *graph.Graph[CS, CU], in func(S) CU, out func(Result[CS, CU]) U) graph.Node[S, U] {
+	return func(ctx context.Context, state S) (U, error) {
+		result, err := Call(ctx, name, g, in(state))
+		if err != nil {
+			var none U
+			return none, err
+		}
+		return out(result), nil
+	}
+}

@@ -1,0 +1,49 @@
+// Package subgraph runs one graph, the child, inside a task of another.
+//
+// To the parent, the child's whole run is one task of one step. The child has
+// its own state, of its own type, and the parent learns only what the task
+// returns.
+//
+// If the parent's run is saved, the child's is too: it is an ordinary thread
+// whose store keeps its records as notes of that task. So when the task runs
+// again, after a crash or a pause, the child goes on from where it stopped.
+package subgraph
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// MaxDepth is how deep graphs may nest.
+const MaxDepth = 16
+
+// ErrTooDeep means that graphs nest deeper than MaxDepth.
+var ErrTooDeep = errkind.New("too_deep", fmt.Sprintf("subgraphs nest more than %d deep: look for a graph that calls itself", MaxDepth))
+
+// Result is what a child's run came to.
+type Result[S, U any] struct {
+	State   S   // its last state
+	Updates []U // what its nodes returned, in order, without its input
+}
+
+// Child is a child's run that is ready to begin, or to go on.
+type Child[S, U any] struct {
+	Run     graph.Run[S, U]
+	Earlier []graph.Write[U] // of the steps that it took before its task was cut short
+}
+
+// Call runs g on input, inside the task that is running under ctx. The name
+// tells this child from any other that the same task calls.
+func Call[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], input U) (Result[S, U], error) {
+	if len(graph.Running(ctx)) > MaxDepth {
+		return Result[S, U]{}, graph.Halt(ErrTooDeep) // no model should be asked to try that again
+	}
+	child, err := Prepare(ctx, name, g, input)
+	if err != nil {
+		return Result[S, U]{}, graph.Halt(err)
+	}
+	return Collect(ctx, child)
+}
