@@ -22,7 +22,7 @@ func (r *reader) content(o object, calls []message.ToolCall) message.Content {
 		r.fail(parts, `what was said is under "parts": put it under "content"`)
 	}
 
-	for _, attachment := range r.list(o.get("attachments"), `"attachments"`) {
+	for attachment := range r.items(o.get("attachments"), `"attachments"`) {
 		if content.Text != "" {
 			content = message.Content{Parts: []message.Part{{Type: message.PartText, Text: content.Text}}}
 		}
@@ -37,7 +37,7 @@ func (r *reader) parts(list value, calls []message.ToolCall) []message.Part {
 		called[call.ID] = true
 	}
 	var parts []message.Part
-	for _, v := range r.list(list, `"content"`) {
+	for v := range r.items(list, `"content"`) {
 		if v.is('"') {
 			parts = append(parts, message.Part{Type: message.PartText, Text: r.text(v, "a part")})
 			continue

@@ -86,18 +86,17 @@ func Read(r io.Reader) ([]message.SerializedMessage, error) {
 	if err != nil {
 		return nil, locate(err, text)
 	}
-	values, err := findMessages(text)
-	if err != nil {
-		return nil, locate(err, text)
-	}
+	var file reader
 	messages := []message.SerializedMessage{}
-	for i, v := range values {
-		var r reader
-		messages = append(messages, r.message(v))
-		if r.err != nil {
-			r.err.Message = i + 1
-			return nil, locate(r.err, text)
+	for v := range file.messagesIn(text) {
+		messages = append(messages, file.message(v))
+		if file.err != nil {
+			file.err.Message = len(messages)
+			break
 		}
+	}
+	if file.err != nil {
+		return nil, locate(file.err, text)
 	}
 	return messages, nil
 }

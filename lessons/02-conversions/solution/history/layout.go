@@ -5,79 +5,97 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"iter"
 )
 
-// findMessages returns the JSON of each message, however the file lays them out.
-func findMessages(text []byte) ([]value, error) {
-	top, err := topLevel(text)
-	if err != nil {
-		return nil, err
-	}
-	if len(top) == 0 {
-		return nil, faultAt(0, "the file is empty: it should hold messages as JSON")
-	}
-	for _, v := range top {
-		var r reader
-		list, isList := r.conversation(v)
-		switch {
-		case r.err != nil:
-			return nil, r.err
-		case isList && len(top) > 1:
-			return nil, faultAt(top[1].offset, "the file is ambiguous: it holds a whole conversation and more beside it. Keep one conversation, or put one message on each line")
-		case isList:
-			return list, nil
+// messagesIn yields the JSON of each message, however the file lays them out.
+// It stops at the first fault, so a large wrong file costs little memory.
+func (r *reader) messagesIn(text []byte) iter.Seq[value] {
+	return func(yield func(value) bool) {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		for count, whole := 0, false; r.err == nil; count++ {
+			start := int(decoder.InputOffset())
+			v, err := value{raw: text}.next(decoder)
+			if errors.Is(err, io.EOF) && count > 0 {
+				return
+			} else if err != nil {
+				r.err = syntaxFault(text, start, err)
+				return
+			}
+			list := r.conversation(v)
+			if count > 0 && (whole || list.present()) {
+				r.fail(v, "the file is ambiguous: it holds a whole conversation and more beside it. Keep one conversation, or put one message on each line")
+			}
+			whole = list.present()
+			if r.err == nil && !whole && !yield(v) {
+				return
+			}
+			for item := range r.items(list, `"messages"`) {
+				if !yield(item) {
+					return
+				}
+			}
 		}
 	}
-	return top, nil
 }
 
-// conversation returns the messages in v, or false if v should be one itself.
-func (r *reader) conversation(v value) ([]value, bool) {
+// conversation returns the list of messages that v is or holds. It returns
+// nothing if v should be one message.
+func (r *reader) conversation(v value) value {
 	if v.is('[') {
-		return r.list(v, "the file"), true
-	}
-	if !v.is('{') {
-		return nil, false
+		return v
 	}
 	o := r.object(v, "a message")
 	messages := o.get("messages")
 	switch {
 	case !messages.present():
-		return nil, false
 	case o.get("content").present():
 		r.fail(v, `this object is ambiguous: it has "content", like a message, and "messages", like a request`)
 	case o.get("system").present():
 		r.fail(o.get("system"), `"system" stands beside "messages" and would be lost: make it the first message, with the role "system"`)
 	}
-	return r.list(messages, `"messages"`), true
+	return messages
 }
 
-// topLevel splits text into JSON values, and so also checks its syntax.
-func topLevel(text []byte) ([]value, error) {
-	var values []value
-	file := value{raw: text}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	for {
-		start := int(decoder.InputOffset())
-		v, err := file.next(decoder)
-		switch {
-		case err == nil:
-			values = append(values, v)
-			continue
-		case errors.Is(err, io.EOF):
-			return values, nil
-		case errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, faultAt(len(bytes.TrimRight(text, " \t\r\n")), "the file is cut off: it ends in the middle of its JSON")
-		}
-		// A decoder's offsets are not exact, so look at the broken value alone.
-		syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text[start:], new(length)))
-		if !ok {
-			return nil, faultAt(start, "this is not JSON: %v", err)
-		}
-		offset := start + max(0, int(syntax.Offset)-1)
-		if text[offset] == '\n' || text[offset] == '\r' {
-			return nil, faultAt(offset, `the line is cut off in the middle of a value (a line break in text must be written \n)`)
-		}
-		return nil, faultAt(offset, "this is not JSON: %v", syntax)
+// syntaxFault explains why no JSON value could be read from text[start:].
+func syntaxFault(text []byte, start int, err error) *Error {
+	if errors.Is(err, io.EOF) {
+		return faultAt(0, "the file is empty: it should hold messages as JSON")
 	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return faultAt(len(bytes.TrimRight(text, space)), "the file is cut off: it ends in the middle of its JSON")
+	}
+	// A decoder's offsets are not exact, so look at the broken value alone.
+	offset := start
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text[start:], new(length))); ok {
+		offset += max(0, int(syntax.Offset)-1)
+	}
+	rest, before := text[offset:], bytes.TrimRight(text[:offset], space)
+	if len(rest) > 0 && (rest[0] == ']' || rest[0] == '}') && bytes.HasSuffix(before, []byte(",")) {
+		return faultAt(len(before)-1, "JSON allows no comma after the last item: take it out")
+	}
+	for _, slip := range slips {
+		for _, prefix := range slip.prefixes {
+			if bytes.HasPrefix(rest, []byte(prefix)) {
+				return faultAt(offset, "%s", slip.problem)
+			}
+		}
+	}
+	return faultAt(offset, "this is not JSON: %v", err)
+}
+
+const space = " \t\r\n"
+
+// slips are the usual reasons why a file that looks like JSON is not.
+var slips = []struct {
+	prefixes []string
+	problem  string
+}{
+	{[]string{"\n", "\r"}, `the line is cut off in the middle of a value (a line break in text must be written \n)`},
+	{[]string{"```"}, "this is a Markdown code fence, not JSON: take the fence's lines out"},
+	{[]string{"//", "/*", "#"}, "JSON has no comments: take this one out"},
+	{[]string{"'", "None", "True", "False"}, "this looks like printed Python, not JSON: save it with json.dump"},
+	{[]string{"“", "”"}, `JSON needs straight quotes ("), and an editor has curled this one`},
+	{[]string{"NaN", "Infinity"}, "JSON has no NaN or Infinity: write a number, a string or null"},
+	{[]string{"\ufeff"}, "a byte order mark stands inside the file, as when two files are joined: take it out"},
 }

@@ -52,8 +52,8 @@ func (r *reader) unwrap(v value) (fields object, wrapperType value) {
 	o := r.object(v, "a message")
 	switch inner := o.get("kwargs", "data"); {
 	case o.get("lc").present():
-		if class := r.list(o.get("id"), `LangChain's "id"`); len(class) > 0 {
-			wrapperType = class[len(class)-1]
+		for name := range r.items(o.get("id"), `LangChain's "id"`) {
+			wrapperType = name // the path of a class, which ends in its name
 		}
 		return r.object(inner, `"kwargs"`), wrapperType
 	case !inner.is('{'):
@@ -120,13 +120,16 @@ func (r *reader) calls(o, extra object) []message.ToolCall {
 			r.fail(old, `"function_call" is an old form that has no call id: write it under "tool_calls"`)
 		}
 	}
-	values := append(r.list(o.get("tool_calls"), `"tool_calls"`), r.list(o.get("invalid_tool_calls"), `"invalid_tool_calls"`)...)
-	if len(values) == 0 { // older LangChain kept only the provider's copy
-		values = r.list(extra.get("tool_calls"), `"tool_calls"`)
-	}
 	var calls []message.ToolCall
-	for _, v := range values {
-		calls = append(calls, r.call(v))
+	add := func(from object, key string) {
+		for v := range r.items(from.get(key), key) {
+			calls = append(calls, r.call(v))
+		}
+	}
+	add(o, "tool_calls")
+	add(o, "invalid_tool_calls")
+	if len(calls) == 0 { // older LangChain kept only the provider's copy
+		add(extra, "tool_calls")
 	}
 	return calls
 }
@@ -138,8 +141,7 @@ func (r *reader) call(v value) message.ToolCall {
 		function = r.object(inner, `"function"`)
 	}
 	name := r.text(function.get("name"), "the name of a tool")
-	// A model can write a call with an empty name, but never one without the key.
-	if _, has := function["name"]; !has {
+	if !function.get("name").present() { // an empty one is what some model wrote, and stays
 		r.fail(v, `a tool call needs a "name"`)
 	}
 	args := function.get("args", "arguments", "input", "parameters")

@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"encoding/json"
+	"iter"
 	"strings"
 )
 
@@ -89,16 +90,14 @@ func (r *reader) open(v value, bracket byte, what, shape string) *json.Decoder {
 	return decoder
 }
 
-func (r *reader) list(v value, what string) []value {
-	var items []value
-	for decoder := r.open(v, '[', what, "a list"); decoder != nil && decoder.More(); {
-		item, err := v.next(decoder)
-		if !r.ok(v, err) {
-			return nil
+func (r *reader) items(v value, what string) iter.Seq[value] {
+	return func(yield func(value) bool) {
+		for decoder := r.open(v, '[', what, "a list"); decoder != nil && r.err == nil && decoder.More(); {
+			if item, err := v.next(decoder); !r.ok(v, err) || !yield(item) {
+				return
+			}
 		}
-		items = append(items, item)
 	}
-	return items
 }
 
 func (r *reader) object(v value, what string) object {
