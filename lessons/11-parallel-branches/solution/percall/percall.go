@@ -16,6 +16,9 @@ import (
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/parallel"
 )
 
+// DefaultLimit is a bound that suits tools which mostly wait on a network.
+const DefaultLimit = 8
+
 // Split changes the agent that b draws, so that its tools node runs once for
 // each open call, up to limit at a time. Call it after anything that adds edges.
 func Split(b *chat.Builder, limit int) {
