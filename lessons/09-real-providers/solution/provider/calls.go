@@ -1,0 +1,61 @@
+package provider
+
+import (
+	"cmp"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+)
+
+// JoinCalls puts streamed fragments together, and returns the calls in the order
+// in which they first appear. To find a fragment's call:
+//
+//  1. With an id, it belongs to the call with that id, or opens a new call. Its
+//     index, if it has one, refers to that call from then on.
+//  2. With only an index, it belongs to the call that the index last referred to,
+//     or opens a new one.
+//  3. With neither, it opens a new call if it has a name or there is no call yet.
+//     Otherwise it continues the call that was opened last.
+//
+// A call keeps the first id, name and Opaque that it is given. Only arguments
+// add up. Calls are made by message.NewToolCall, and a missing id stays missing.
+func JoinCalls(fragments []Fragment) []message.ToolCall {
+	var drafts []*callDraft
+	byID, byIndex := map[string]*callDraft{}, map[int]*callDraft{}
+	for _, f := range fragments {
+		var call *callDraft
+		switch {
+		case f.ID != "":
+			call = byID[f.ID]
+		case f.Index != nil:
+			call = byIndex[*f.Index]
+		case f.Name == "" && len(drafts) > 0:
+			call = drafts[len(drafts)-1]
+		}
+		if call == nil {
+			call = &callDraft{id: f.ID}
+			drafts = append(drafts, call)
+			byID[f.ID] = call
+		}
+		if f.Index != nil {
+			byIndex[*f.Index] = call
+		}
+		call.name = cmp.Or(call.name, f.Name)
+		call.arguments = append(call.arguments, f.Arguments...)
+		if call.opaque == nil {
+			call.opaque = f.Opaque
+		}
+	}
+	var calls []message.ToolCall
+	for _, draft := range drafts {
+		call := message.NewToolCall(draft.id, draft.name, string(draft.arguments))
+		call.Opaque = draft.opaque
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+// callDraft is a call whose fragments are still arriving.
+type callDraft struct {
+	id, name          string
+	arguments, opaque []byte
+}
