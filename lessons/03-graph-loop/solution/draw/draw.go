@@ -1,0 +1,85 @@
+// Package draw shows graphs and conversations in a terminal, for the lessons'
+// programs. The runtime does not need it.
+package draw
+
+import (
+	"strings"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/shared/term"
+)
+
+// Graph draws what Graph.Links returns as a tree, each line ending in a newline.
+// A node's own arrows are drawn once, below the first link that reaches it.
+//
+//	Start
+//	└──> model
+//	     ├─?> End
+//	     └─?> tools
+//	          └──> model (again)
+func Graph(links []graph.Link) string {
+	leaving := map[string][]int{} // places in links
+	first := map[string]int{}
+	for i, link := range links {
+		leaving[link.From] = append(leaving[link.From], i)
+		if _, reached := first[link.To]; !reached && link.To != graph.Start {
+			first[link.To] = i
+		}
+	}
+	var out strings.Builder
+	var below func(from, indent string)
+	below = func(from, indent string) {
+		for n, i := range leaving[from] {
+			to, fork, deeper, arrow := links[i].To, "├", "│    ", "──> "
+			if n == len(leaving[from])-1 {
+				fork, deeper = "└", "     "
+			}
+			if links[i].Routed {
+				arrow = "─?> "
+			}
+			out.WriteString(indent + fork + arrow + Name(to))
+			if to != graph.End && (to == graph.Start || first[to] != i) {
+				out.WriteString(" (again)\n")
+				continue
+			}
+			out.WriteString("\n")
+			below(to, indent+deeper)
+		}
+	}
+	out.WriteString("Start\n")
+	below(graph.Start, "")
+	return out.String()
+}
+
+// Name returns a node's name as the lessons write it: Start for graph.Start.
+func Name(node string) string {
+	switch node {
+	case graph.Start:
+		return "Start"
+	case graph.End:
+		return "End"
+	}
+	return term.Line(node)
+}
+
+const (
+	pageWidth  = 100
+	labelWidth = len("system ") // of the column in which a transcript says who spoke
+)
+
+// Messages is message.Transcript, indented and wrapped to 100 columns, each
+// line ending in a newline.
+func Messages(history []message.BaseMessage, indent string) string {
+	if len(history) == 0 {
+		return indent + message.Transcript(nil) + "\n"
+	}
+	var out strings.Builder
+	for line := range strings.SplitSeq(message.Transcript(history), "\n") {
+		cut := min(labelWidth, len(line))
+		text := term.Wrap(term.Safe(line[cut:]), pageWidth-term.Width(indent)-labelWidth)
+		text = strings.ReplaceAll(text, "\n", "\n"+indent+strings.Repeat(" ", labelWidth))
+		out.WriteString(strings.TrimRight(indent+line[:cut]+text, " ") + "\n")
+	}
+	return out.String()
+}
