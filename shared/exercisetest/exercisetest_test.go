@@ -101,6 +101,7 @@ func TestEachAssertionBecomesWantAndGot(t *testing.T) {
 		"want   something that holds \"c\"\ngot    a\n       b": func(x *exercisetest.T) { assert.Contains(x, "a\nb", "c", "No.") },
 		"want   a length of 1\ngot    a length of 2: [4 5]":     func(x *exercisetest.T) { assert.Len(x, []int{4, 5}, 1, "No.") },
 		"want   an answer\ngot    silence":                      func(x *exercisetest.T) { x.Mismatch("an answer", "silence", "No.") },
+		"want   call{ID: \"c1\"}\ngot    Flag{Name: \"n\"}":     func(x *exercisetest.T) { assert.Equal(x, call{ID: "c1"}, flag.Flag{Name: "n"}, "No.") },
 		"want   nothing\ngot    [4]":                            func(x *exercisetest.T) { assert.Empty(x, []int{4}, "No.") },
 		"want   no panic\ngot    a panic: boom":                 func(x *exercisetest.T) { assert.NotPanics(x, func() { panic("boom") }, "No.") },
 	} {

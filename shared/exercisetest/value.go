@@ -67,6 +67,12 @@ func tidy(expr ast.Expr) string {
 		if _, isList := e.Fun.(*ast.ArrayType); isList && isZero(e) {
 			return "[]"
 		}
+		// When the types differ, testify names each a second time: T(T{…}).
+		if len(e.Args) == 1 {
+			if inner, ok := e.Args[0].(*ast.CompositeLit); ok {
+				return tidy(inner)
+			}
+		}
 	}
 	var b strings.Builder
 	if err := printer.Fprint(&b, token.NewFileSet(), expr); err != nil {

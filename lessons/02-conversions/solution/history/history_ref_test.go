@@ -90,6 +90,7 @@ func TestOtherSpellingsOfAMessage(t *testing.T) {
 		`{"type":"ai","content":"","invalid_tool_calls":[{"id":"c","name":"f","args":"{a"}]}`:                                         broken,
 		`{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"f","arguments":"{a"}}]}`:                                     broken,
 
+		`{ "r\u006fle" : "user" , "x" : [ {} , [ "]" ] ] , "content" : "a\\\",:}\\" }`:                                   `{"id":"","type":"human","content":"a\\\",:}\\"}`,
 		`{"id":9007199254740993,"role":"developer","content":"Hi"}`:                                                      `{"id":"9007199254740993","type":"system","content":"Hi"}`,
 		`{"type":"chat","data":{"role":"user","content":"Hi"}}`:                                                          `{"id":"","type":"human","content":"Hi"}`,
 		`{"role":"assistant","content":null,"refusal":"No."}`:                                                            `{"id":"","type":"ai","content":"No."}`,

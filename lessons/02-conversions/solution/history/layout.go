@@ -15,13 +15,16 @@ func (r *reader) messagesIn(text []byte) iter.Seq[value] {
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		for count, whole := 0, false; r.err == nil; count++ {
 			start := int(decoder.InputOffset())
-			v, err := value{raw: text}.next(decoder)
+			var size length
+			err := decoder.Decode(&size)
 			if errors.Is(err, io.EOF) && count > 0 {
 				return
 			} else if err != nil {
 				r.err = syntaxFault(text, start, err)
 				return
 			}
+			end := int(decoder.InputOffset())
+			v := value{raw: text[end-int(size) : end], offset: end - int(size)}
 			list := r.conversation(v)
 			if count > 0 && (whole || list.present()) {
 				r.fail(v, "the file is ambiguous: it holds a whole conversation and more beside it. Keep one conversation, or put one message on each line")
@@ -37,6 +40,14 @@ func (r *reader) messagesIn(text []byte) iter.Seq[value] {
 			}
 		}
 	}
+}
+
+// length measures a JSON value without copying it.
+type length int
+
+func (n *length) UnmarshalJSON(data []byte) error {
+	*n = length(len(data))
+	return nil
 }
 
 // conversation returns the list of messages that v is or holds. It returns

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"iter"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A value is some valid JSON, and where in the file it starts. Decoding into
@@ -19,35 +21,52 @@ func (v value) is(first byte) bool { return len(v.raw) > 0 && v.raw[0] == first 
 // present is false for a key that is missing or null.
 func (v value) present() bool { return len(v.raw) > 0 && !v.is('n') }
 
-// length measures a JSON value without copying it.
-type length int
-
-func (n *length) UnmarshalJSON(data []byte) error {
-	*n = length(len(data))
-	return nil
-}
-
-// next returns the next value from decoder, which is reading v.
-func (v value) next(decoder *json.Decoder) (value, error) {
-	var n length
-	if err := decoder.Decode(&n); err != nil {
-		return value{}, err
+// inside yields the items of a list, or the keys and values of an object in
+// turn. The JSON is known to be valid, so counting brackets is enough.
+func (v value) inside(yield func(value) bool) {
+	body := v.raw[:len(v.raw)-1] // without the closing bracket
+	start, depth := 1, 0
+	for i := 1; i <= len(body); i++ {
+		switch c := v.raw[i]; {
+		case i == len(body), depth == 0 && (c == ',' || c == ':'):
+			item := bytes.TrimLeft(body[start:i], space)
+			if len(item) > 0 && !yield(value{bytes.TrimRight(item, space), v.offset + i - len(item)}) {
+				return
+			}
+			start = i + 1
+		case c == '"':
+			for i++; body[i] != '"'; i++ {
+				if body[i] == '\\' {
+					i++
+				}
+			}
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
 	}
-	end := int(decoder.InputOffset())
-	start := end - int(n)
-	return value{raw: v.raw[start:end], offset: v.offset + start}, nil
 }
 
 // An object holds the members of a JSON object by their folded keys.
 type object map[string]value
 
-// fold makes tool_call_id, toolCallId and ToolCallID one key.
-func fold(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
+// fold appends key to buffer so that tool_call_id, toolCallId and ToolCallID
+// come out the same.
+func fold(buffer []byte, key string) []byte {
+	for _, c := range key {
+		if c != '_' {
+			buffer = utf8.AppendRune(buffer, unicode.ToLower(c))
+		}
+	}
+	return buffer
+}
 
 // get returns the first of these keys that is present.
 func (o object) get(keys ...string) value {
+	var buffer [32]byte
 	for _, key := range keys {
-		if v := o[fold(key)]; v.present() {
+		if v := o[string(fold(buffer[:0], key))]; v.present() {
 			return v
 		}
 	}
@@ -66,74 +85,61 @@ func (r *reader) fail(at value, format string, args ...any) {
 	}
 }
 
-// ok reports whether err is nil, and otherwise records it.
-func (r *reader) ok(at value, err error) bool {
-	if err != nil {
-		r.fail(at, "%v", err)
-	}
-	return err == nil
-}
-
-// open returns a decoder that stands inside v, or nil.
-func (r *reader) open(v value, bracket byte, what, shape string) *json.Decoder {
-	if !v.present() || r.err != nil {
-		return nil
-	}
-	if !v.is(bracket) {
+// holds reports whether v is there to be read, and starts as it should.
+func (r *reader) holds(v value, first byte, what, shape string) bool {
+	if v.present() && !v.is(first) {
 		r.fail(v, "%s must be %s, not %.40s", what, shape, v.raw)
-		return nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(v.raw))
-	if _, err := decoder.Token(); !r.ok(v, err) {
-		return nil
-	}
-	return decoder
+	return v.present() && r.err == nil
 }
 
 func (r *reader) items(v value, what string) iter.Seq[value] {
 	return func(yield func(value) bool) {
-		for decoder := r.open(v, '[', what, "a list"); decoder != nil && r.err == nil && decoder.More(); {
-			if item, err := v.next(decoder); !r.ok(v, err) || !yield(item) {
-				return
-			}
+		if r.holds(v, '[', what, "a list") {
+			v.inside(func(item value) bool { return r.err == nil && yield(item) })
 		}
 	}
 }
 
 func (r *reader) object(v value, what string) object {
-	decoder := r.open(v, '{', what, "an object")
-	if decoder == nil {
+	if !r.holds(v, '{', what, "an object") {
 		return nil
 	}
 	o := object{}
-	for decoder.More() {
-		token, err := decoder.Token()
-		if !r.ok(v, err) {
-			return nil
+	var key value
+	for item := range v.inside {
+		if !key.present() {
+			key = item
+			continue
 		}
-		member, err := v.next(decoder)
-		if !r.ok(v, err) {
-			return nil
-		}
-		key, _ := token.(string)
-		if strings.HasPrefix(key, "_") {
-			continue // a database's own, such as _id
-		}
-		earlier := o[fold(key)]
-		if earlier.present() && member.present() && !bytes.Equal(earlier.raw, member.raw) {
-			r.fail(member, "the key %.40q is ambiguous: it appears twice, with different values", key)
-		}
-		if !earlier.present() {
-			o[fold(key)] = member
-		}
+		r.add(o, r.text(key, "a key"), item)
+		key = value{}
 	}
 	return o
 }
 
+func (r *reader) add(o object, key string, member value) {
+	if strings.HasPrefix(key, "_") {
+		return // a database's own, such as _id
+	}
+	switch earlier := o.get(key); {
+	case !earlier.present():
+		o[string(fold(nil, key))] = member
+	case member.present() && !bytes.Equal(earlier.raw, member.raw):
+		r.fail(member, "the key %.40q is ambiguous: it appears twice, with different values", key)
+	}
+}
+
 func (r *reader) text(v value, what string) string {
+	if !r.holds(v, '"', what, "a string") {
+		return ""
+	}
+	if !bytes.Contains(v.raw, []byte(`\`)) {
+		return string(v.raw[1 : len(v.raw)-1])
+	}
 	var s string
-	if v.present() && json.Unmarshal(v.raw, &s) != nil {
-		r.fail(v, "%s must be a string, not %.40s", what, v.raw)
+	if err := json.Unmarshal(v.raw, &s); err != nil {
+		r.fail(v, "%s: %v", what, err)
 	}
 	return s
 }
@@ -147,8 +153,11 @@ func (r *reader) id(v value, what string) string {
 }
 
 func (r *reader) count(v value) int {
+	if !v.present() {
+		return 0
+	}
 	var n int
-	if v.present() && json.Unmarshal(v.raw, &n) != nil {
+	if json.Unmarshal(v.raw, &n) != nil {
 		r.fail(v, "a count of tokens must be a whole number, not %.40s", v.raw)
 	}
 	return n
@@ -157,7 +166,7 @@ func (r *reader) count(v value) int {
 // opaque returns a compact copy of v, which holds on to nothing of the file.
 func (r *reader) opaque(v value) json.RawMessage {
 	var compact bytes.Buffer
-	if !v.present() || !r.ok(v, json.Compact(&compact, v.raw)) {
+	if !v.present() || json.Compact(&compact, v.raw) != nil {
 		return nil
 	}
 	return compact.Bytes()

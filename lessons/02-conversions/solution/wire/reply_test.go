@@ -83,7 +83,7 @@ func TestExercise4_SendsNothingItCannotBuild(t *testing.T) {
 
 func TestExercise4_SurvivesAResponseWithoutChoices(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("Real servers do send this, for instance when a filter blocks the reply. It must not crash your program.")
+	x.Why("A gateway can answer 200 although the model behind it failed. It must not crash your program.")
 	const body = `{"id":"chatcmpl-1","choices":[]}`
 	x.Given("the server answers 200 with %s", body)
 	client, _ := connect(x, mock.Reply{Body: body})
