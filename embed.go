@@ -11,5 +11,5 @@ const Release = 1
 // Files holds all that a learner's copy is made from. Without "all:", the
 // _starter folders would be left out.
 //
-//go:embed all:lessons docs shared go.mod go.sum
+//go:embed all:lessons docs shared scripts/conformance go.mod go.sum
 var Files embed.FS

@@ -1,0 +1,174 @@
+package conformance
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
+	"example.com/agent-workbook/lessons/07-structured-output/solution/forecast"
+	"example.com/agent-workbook/lessons/07-structured-output/solution/structured"
+	"example.com/agent-workbook/shared/mock"
+)
+
+type agentSpec struct {
+	System       string   `json:"system"`
+	Tools        []string `json:"tools"`
+	Structured   bool     `json:"structured"`
+	Checkpointer bool     `json:"checkpointer"`
+}
+
+type agentPlayer struct {
+	spec    agentSpec
+	store   store.Store
+	streams bool
+}
+
+// spelledState is a state or an update as the cases spell it.
+type spelledState struct {
+	Messages           []caseMessage   `json:"messages"`
+	StructuredResponse json.RawMessage `json:"structured_response,omitempty"`
+}
+
+func (p agentPlayer) play(ctx context.Context, a action) (seen, error) {
+	if a.Do != "turn" {
+		return nil, fmt.Errorf("unknown action %q", a.Do)
+	}
+	model, server := scripted(a.Replies)
+	g, err := p.spec.compile(model, a.Limit)
+	if err != nil {
+		return nil, err
+	}
+	input := chat.Add(message.Human(a.User))
+	run := g.Start(input)
+	if p.spec.Checkpointer {
+		run = conversation.In(g, p.store, a.Thread).Start(input)
+	}
+	w := watch(forecaster.WithUser(ctx, cmp.Or(a.UserID, "1")), run, p.streams, nil)
+
+	updates, values := []map[string]spelledState{}, []int{}
+	for _, event := range w.events {
+		if event.Mode == stream.Values {
+			values = append(values, len(event.State.Messages))
+			continue
+		}
+		messages, err := convert.Each(event.Update.Messages, spellBare)
+		if err != nil {
+			return nil, err
+		}
+		updates = append(updates, map[string]spelledState{event.Node: {messages, event.Update.StructuredResponse}})
+	}
+	messages, err := convert.Each(w.state.Messages, spellBare)
+	if err != nil {
+		return nil, err
+	}
+	got := seen{
+		"error": failureOf(w.err), "updates": updates, "values": values,
+		"state":               spelledState{messages, w.state.StructuredResponse},
+		"structured_response": w.state.StructuredResponse,
+	}
+	got["answered"], err = answeredOnce(a.Expect["answered"], messages)
+	return got, errors.Join(err, seeRequests(got, a, server))
+}
+
+func (s agentSpec) compile(model llm.Model, limit int) (*chat.Graph, error) {
+	config, err := forecaster.Config(model)
+	if err != nil {
+		return nil, err
+	}
+	barometer, err := tool.New("read_barometer", "Read the air pressure.", func(context.Context, struct{}) (string, error) {
+		return "", errors.New("the barometer is broken")
+	})
+	if err != nil {
+		return nil, err
+	}
+	known := append(slices.Clip(config.Tools), barometer)
+	config.System, config.Tools = s.System, nil
+	for _, name := range s.Tools {
+		i := slices.IndexFunc(known, func(t tool.Tool) bool { return t.Spec.Name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("unknown tool %q", name)
+		}
+		config.Tools = append(config.Tools, known[i])
+	}
+	draw := agent.New
+	if s.Structured {
+		draw = structured.New[forecast.Answer]
+	}
+	b, err := draw(config)
+	if err != nil {
+		return nil, err
+	}
+	b.Limit = limit
+	return b.Compile()
+}
+
+// answeredOnce returns those of the listed call ids that have exactly one tool message.
+func answeredOnce(listed json.RawMessage, messages []caseMessage) ([]string, error) {
+	var ids []string
+	if listed != nil {
+		if err := json.Unmarshal(listed, &ids); err != nil {
+			return nil, err
+		}
+	}
+	answers := map[string]int{}
+	for _, m := range messages {
+		answers[m.ToolCallID]++
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return answers[id] != 1 }), nil
+}
+
+func seeRequests(got seen, a action, server *mock.Model) error {
+	sent, err := sentTo(server)
+	if err != nil {
+		return err
+	}
+	requests, schemas := []seen{}, []toolSchema{}
+	for i, request := range sent {
+		names := []string{}
+		for _, t := range request.Tools {
+			if names = append(names, t.Function.Name); i == 0 {
+				schemas = append(schemas, t.Function)
+			}
+		}
+		requests = append(requests, seen{"tools": names, "tool_choice": request.ToolChoice, "messages": request.Messages})
+	}
+	got["requests"], got["tool_schemas"] = requests, schemas
+	if expected, ok := a.Expect["tool_schemas"]; ok { // cut down to what counts, as the sent ones were
+		var want []toolSchema
+		if err := json.Unmarshal(expected, &want); err != nil {
+			return err
+		}
+		a.Expect["tool_schemas"], err = json.Marshal(want)
+	}
+	return err
+}
+
+// toolSchema is what counts of a tool as it is sent.
+type toolSchema struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Parameters  struct {
+		Properties propertyNames `json:"properties"`
+		Required   []string      `json:"required,omitempty"`
+	} `json:"parameters"`
+}
+
+type propertyNames map[string]json.RawMessage
+
+func (p propertyNames) MarshalJSON() ([]byte, error) {
+	return json.Marshal(slices.Sorted(maps.Keys(p)))
+}
