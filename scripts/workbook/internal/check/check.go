@@ -38,6 +38,12 @@ type Result struct {
 	Restored []string // test files that the learner changed; the course's were run
 }
 
+// Settled reports whether the learner has nothing to mend: the exercise passed,
+// or cannot be checked on this machine.
+func (r Result) Settled() bool {
+	return r.Standing.Status == workspace.Passed || r.Standing.Status == workspace.Unavailable
+}
+
 // Check runs the tests of some exercises, records their statuses, and hands
 // each result to report as soon as it is known.
 func (c *Checker) Check(ctx context.Context, exercises []*course.Exercise, report func(Result)) error {
@@ -47,19 +53,24 @@ func (c *Checker) Check(ctx context.Context, exercises []*course.Exercise, repor
 	}
 	// Linking is most of the cost, so exercises of one package share a run.
 	shared := map[string]*gocmd.Report{}
-	for _, e := range exercises {
+	for i, e := range exercises {
 		overlay, err := c.courseTests(e)
 		if err != nil {
 			return err
 		}
-		group := slices.DeleteFunc(slices.Clone(exercises), func(other *course.Exercise) bool { return other.Package() != e.Package() })
+		group := slices.DeleteFunc(slices.Clone(exercises[i:]), func(other *course.Exercise) bool { return other.Package() != e.Package() })
+		alone := len(group) == 1 && shared[e.Package()] == nil
 		if shared[e.Package()] == nil {
 			if shared[e.Package()], err = c.run(ctx, group, gocmd.Run{Overlay: overlay}); err != nil {
 				return err
 			}
 		}
 		verdict, err := c.judge(shared[e.Package()], e)
-		if err == nil && len(group) > 1 && verdict.CutShort() {
+		switch {
+		case err != nil || alone || !verdict.CutShort():
+		case verdict.hungAlone():
+			delete(shared, e.Package()) // one wait for the timeout is enough
+		default:
 			// One exercise's crash or hang must not count against its neighbours.
 			verdict, err = c.try(ctx, e, gocmd.Run{Overlay: overlay})
 		}

@@ -8,6 +8,7 @@ import (
 
 	"example.com/agent-workbook/scripts/workbook/internal/files"
 	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
+	"example.com/agent-workbook/scripts/workbook/internal/view"
 	"example.com/agent-workbook/scripts/workbook/internal/workspace"
 	"example.com/agent-workbook/shared/term"
 )
@@ -22,27 +23,27 @@ const (
 
 // Explain says why a result is not a pass: the first failure in full, and a
 // count of the rest. The text is safe for a terminal.
-func (c *Checker) Explain(r Result, colours term.Palette) string {
+func (c *Checker) Explain(r Result, look view.View) string {
 	var parts []string
 	switch v := r.Verdict; {
 	case r.Standing.Hash == "":
-		parts = []string{fmt.Sprintf("%s is gone. ./workbook reset %s brings back its starter.", r.Standing.File, r.Standing.ID)}
+		parts = []string{look.Prose(fmt.Sprintf("%s is gone. ./workbook reset %s brings back its starter.", r.Standing.File, r.Standing.ID))}
 	case v.Status == workspace.Passed:
 	case v.Status == workspace.Unavailable:
-		parts = []string{term.Safe("unavailable: " + v.Needs)}
+		parts = []string{look.Prose(term.Safe("unavailable: " + v.Needs))}
 	case v.Status == workspace.Broken:
-		parts = []string{c.ExplainBuild(v.Report.Build, r.Standing.File, colours)}
+		parts = []string{c.ExplainBuild(v.Report.Build, r.Standing.File, look)}
 	default:
-		parts = c.explainFailure(v, colours)
+		parts = c.explainFailure(v, look)
 	}
 	if len(r.Restored) > 0 {
-		parts = append(parts, colours.Yellow(fmt.Sprintf(
-			"You changed %s. The check ran the course's version; go test runs yours.", strings.Join(r.Restored, ", "))))
+		parts = append(parts, look.Yellow(look.Prose(fmt.Sprintf(
+			"You changed %s. The check ran the course's version; go test runs yours.", strings.Join(r.Restored, ", ")))))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
-func (c *Checker) explainFailure(v Verdict, colours term.Palette) []string {
+func (c *Checker) explainFailure(v Verdict, look view.View) []string {
 	report := v.Report
 	var parts []string
 	name, stopped := "The test program", v.CutShort()
@@ -57,7 +58,7 @@ func (c *Checker) explainFailure(v Verdict, colours term.Palette) []string {
 		if report.Flooded {
 			output = bytes.Join(bytes.SplitAfterN(output, []byte("\n"), 6)[:min(5, bytes.Count(output, []byte("\n"))+1)], nil)
 		}
-		parts = append(parts, strings.TrimSpace(colours.Red("--- FAIL: "+name)+"\n"+shorten(append(parentOutput(report, first), output...))))
+		parts = append(parts, strings.TrimSpace(look.Red("--- FAIL: "+name)+"\n"+shorten(append(parentOutput(report, first), output...))))
 		name = "The test"
 		if first.Outcome == gocmd.Skip {
 			parts = append(parts, "The test was skipped, and a skipped test is not a pass.")
@@ -68,20 +69,22 @@ func (c *Checker) explainFailure(v Verdict, colours term.Palette) []string {
 
 	switch {
 	case report.Flooded:
-		parts = append(parts, name+" printed without end, and was stopped. Look for a loop that never ends.")
+		parts = append(parts, look.Prose(name+" printed without end, and was stopped. Look for a loop that never ends."))
 	case report.TimedOut:
-		parts = append(parts, fmt.Sprintf("%s did not end within %s. Look for a loop that never ends, or a channel or lock that nothing releases.", name, c.Timeout),
-			c.trace(report.Crash, colours))
+		parts = append(parts, look.Prose(fmt.Sprintf("%s did not end within %s. Look for a loop that never ends, or a channel or lock that nothing releases.", name, c.Timeout)),
+			c.trace(report.Crash, look))
+	case outOfMemory.Match(report.Crash):
+		parts = append(parts, look.Prose(name+" ran out of memory. Look for a loop that never ends."), c.trace(report.Crash, look))
 	case report.Crash != nil:
-		parts = append(parts, crashMessage(report.Crash), c.trace(report.Crash, colours))
+		parts = append(parts, crashMessage(report.Crash), c.trace(report.Crash, look))
 	case stopped || len(v.Failures) == 0 && len(v.Missing) > 0:
-		parts = append(parts, name+" exited before it had finished. Look for a call of os.Exit or log.Fatal.")
+		parts = append(parts, look.Prose(name+" exited before it had finished. Look for a call of os.Exit or log.Fatal."))
 	case v.Wanted == 0:
 		parts = append(parts, "The course has no test for this exercise, so it cannot pass.")
 	case len(v.Failures) == 0:
 		parts = append(parts, "Every test passed, but the test program then failed.")
 	}
-	return append(parts, colours.Dim(tally(v)))
+	return append(parts, look.Dim(tally(v)))
 }
 
 // parentOutput is what the tests around a subtest printed.

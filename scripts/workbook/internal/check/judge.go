@@ -64,6 +64,15 @@ func (v Verdict) CutShort() bool {
 		slices.ContainsFunc(r.Tests, func(t *gocmd.Test) bool { return t.Outcome == gocmd.Unfinished })
 }
 
+// hungAlone reports whether the run timed out in one of this exercise's tests
+// and in no other's.
+func (v Verdict) hungAlone() bool {
+	hung := slices.DeleteFunc(slices.Clone(v.Report.Tests), func(t *gocmd.Test) bool { return t.Outcome != gocmd.Unfinished })
+	return v.Report.TimedOut && len(hung) > 0 && !slices.ContainsFunc(hung, func(t *gocmd.Test) bool {
+		return !slices.ContainsFunc(v.Failures, func(own *gocmd.Test) bool { return within(own, t.Name) })
+	})
+}
+
 func within(t *gocmd.Test, name string) bool {
 	return t.Name == name || strings.HasPrefix(t.Name, name+"/")
 }

@@ -16,26 +16,17 @@ import (
 	"example.com/agent-workbook/scripts/workbook/internal/files"
 	"example.com/agent-workbook/scripts/workbook/internal/view"
 	"example.com/agent-workbook/scripts/workbook/internal/workspace"
-	"example.com/agent-workbook/shared/term"
 )
 
 // An app is what the commands share.
 type app struct {
-	stdin          *os.File
+	stdin          io.Reader
 	stdout, stderr io.Writer
 	course         *course.Course
 	release        int
 	dir            string // the -C flag
 	timeout        time.Duration
 	begun          bool
-}
-
-func viewOf(w io.Writer) view.View {
-	v := view.View{Palette: term.Colours(w)}
-	if term.IsTerminal(w) {
-		v.Columns = term.Columns(w)
-	}
-	return v
 }
 
 func (a *app) say(format string, args ...any) { fmt.Fprintf(a.stdout, format+"\n", args...) }
@@ -152,7 +143,7 @@ func (a *app) checker(w *workspace.Copy) (*check.Checker, error) {
 	if a.timeout <= 0 {
 		return nil, wrongCallf("--timeout must be above zero, such as 30s")
 	}
-	v := viewOf(a.stderr)
+	v := view.For(a.stderr)
 	return &check.Checker{Copy: w, Timeout: a.timeout, Waiting: func(reason string) {
 		fmt.Fprintln(a.stderr, v.Dim(v.Prose(reason)))
 	}}, nil

@@ -10,6 +10,7 @@ import (
 
 	"example.com/agent-workbook/scripts/workbook/internal/check"
 	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/view"
 	"example.com/agent-workbook/scripts/workbook/internal/workspace"
 )
 
@@ -50,7 +51,7 @@ func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*co
 	if asJSON {
 		out = a.stderr
 	}
-	v := viewOf(out)
+	v := view.For(out)
 	before, err := checker.Copy.Standings()
 	if err != nil {
 		return err
@@ -59,7 +60,7 @@ func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*co
 	var first *check.Result // the one to explain
 	err = checker.Check(ctx, exercises, func(r check.Result) {
 		checked = append(checked, r.Standing)
-		fmt.Fprintf(out, "%s  %s  %s\n", r.Standing.ID, v.Status(r.Standing.Status, len(workspace.Passed)), r.Standing.Title)
+		fmt.Fprintln(out, v.Verdict(r.Standing))
 		if first == nil || urgency(r) > urgency(*first) {
 			first = &r
 		}
@@ -78,7 +79,7 @@ func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*co
 		}
 		return exitCode(exitFailed)
 	}
-	if remark := checker.Explain(*first, v.Palette); remark != "" {
+	if remark := checker.Explain(*first, v); remark != "" {
 		fmt.Fprintf(out, "\n%s\n", remark)
 	}
 	if asJSON {
@@ -99,11 +100,11 @@ func urgency(r check.Result) int {
 }
 
 func explainFailure(ctx context.Context, out io.Writer, checker *check.Checker, r check.Result) error {
-	v, e := viewOf(out), r.Standing.Exercise
-	fmt.Fprintf(out, "\n%s\n\n%s\n", checker.Explain(r, v.Palette), v.Heading(e, checker.Place(e)))
+	v, e := view.For(out), r.Standing.Exercise
+	fmt.Fprintf(out, "\n%s\n\n%s\n", checker.Explain(r, v), v.Heading(e, checker.Place(e)))
 	blame, err := checker.Blame(ctx, r)
 	if blame != "" {
-		fmt.Fprintf(out, "\n%s\n", v.Yellow(blame))
+		fmt.Fprintf(out, "\n%s\n", v.Yellow(v.Prose(blame)))
 	}
 	return err
 }
@@ -128,7 +129,7 @@ func (a *app) moveOn(ctx context.Context, checker *check.Checker, before, checke
 		}
 	}
 	if next := standings.Current(); next != nil {
-		a.say("\nNext: %s", viewOf(a.stdout).Heading(next, checker.Place(next)))
+		a.say("\nNext: %s", view.For(a.stdout).Heading(next, checker.Place(next)))
 	} else {
 		a.say("\nEvery exercise is done.")
 	}

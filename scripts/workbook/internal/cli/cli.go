@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/view"
 	"example.com/agent-workbook/shared/term"
 )
 
@@ -69,7 +70,7 @@ func (a *app) main(ctx context.Context, fsys fs.FS, args []string) int {
 }
 
 func (a *app) warn(message string) {
-	fmt.Fprintln(a.stderr, viewOf(a.stderr).Prose("workbook: "+term.Safe(message)))
+	fmt.Fprintln(a.stderr, view.For(a.stderr).Prose("workbook: "+term.Safe(message)))
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -106,7 +107,7 @@ range of lessons (1-4). With no ID, a command takes the current exercise.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Learn:", []*cobra.Command{a.checkCommand(), a.hintCommand(), a.runCommand(), a.listCommand(), a.diffCommand(), a.solutionCommand()}},
+		{"Learn:", []*cobra.Command{a.watchCommand(), a.checkCommand(), a.hintCommand(), a.runCommand(), a.listCommand(), a.diffCommand(), a.solutionCommand()}},
 		{"Manage your copy:", []*cobra.Command{a.startCommand(), a.skipCommand(), a.resetCommand(), a.updateCommand()}},
 		{"More:", []*cobra.Command{a.mockCommand(), a.verifyCommand()}},
 	}

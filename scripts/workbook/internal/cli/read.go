@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/view"
 	"example.com/agent-workbook/scripts/workbook/internal/workspace"
 )
 
@@ -57,7 +58,7 @@ func (a *app) listCommand() *cobra.Command {
 			if asJSON {
 				return writeJSON(a.stdout, shown)
 			}
-			v := viewOf(a.stdout)
+			v := view.For(a.stdout)
 			a.say("%s\n%s", v.List(selection.Lessons, shown, standings.Current(), true), v.Progress(standings))
 			return nil
 		},
@@ -95,7 +96,7 @@ func (a *app) hintCommand() *cobra.Command {
 		}
 		// For a lesson, the hint is for its first exercise that is left to do.
 		e := exercises[max(0, slices.IndexFunc(exercises, func(e *course.Exercise) bool { return !standings.Of(e).Done() }))]
-		text, err := viewOf(a.stdout).NextHint(w, e, "./workbook hint "+e.ID, "./workbook diff "+e.ID)
+		text, err := view.For(a.stdout).NextHint(w, e, "./workbook hint "+e.ID, "./workbook diff "+e.ID)
 		if err == nil {
 			a.say("%s", text)
 		}
@@ -106,7 +107,7 @@ func (a *app) hintCommand() *cobra.Command {
 func (a *app) diffCommand() *cobra.Command {
 	return a.readingCommand("diff [ID]", "Compare your file with the reference", func(w *workspace.Copy, exercises []*course.Exercise) error {
 		for _, e := range exercises {
-			text, err := viewOf(a.stdout).Diff(w, e)
+			text, err := view.For(a.stdout).Diff(w, e)
 			if err != nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 
 	"example.com/agent-workbook/scripts/workbook/internal/course"
 	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
+	"example.com/agent-workbook/scripts/workbook/internal/view"
 	"example.com/agent-workbook/scripts/workbook/internal/workspace"
 )
 
@@ -38,7 +39,7 @@ func (a *app) runCommand() *cobra.Command {
 			}
 			program, err := checker.Build(cmd.Context(), lesson)
 			if refused := (*gocmd.BuildError)(nil); errors.As(err, &refused) {
-				fmt.Fprintf(a.stderr, "The program of lesson %02d does not compile.\n\n%s\n", lesson.Number, checker.ExplainBuild(refused.Output, "", viewOf(a.stderr).Palette))
+				fmt.Fprintf(a.stderr, "The program of lesson %02d does not compile.\n\n%s\n", lesson.Number, checker.ExplainBuild(refused.Output, "", view.For(a.stderr)))
 				return exitCode(exitFailed)
 			}
 			if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/agent-workbook/scripts/workbook/internal/check"
+	"example.com/agent-workbook/scripts/workbook/internal/view"
 	"example.com/agent-workbook/scripts/workbook/internal/workspace"
 	"example.com/agent-workbook/shared/term"
 )
@@ -34,15 +35,6 @@ func (a *app) startCommand() *cobra.Command {
 			return a.sayWhere(w)
 		},
 	}
-}
-
-// begin is the command with no name.
-func (a *app) begin(ctx context.Context) error {
-	w, _, err := a.ensureCopy(ctx)
-	if err != nil {
-		return err
-	}
-	return a.sayWhere(w)
 }
 
 // ensureCopy opens the copy, making it or finishing it first if need be.
@@ -85,7 +77,7 @@ func (a *app) sayWhere(w *workspace.Copy) error {
 	if err != nil {
 		return err
 	}
-	v := viewOf(a.stdout)
+	v := view.For(a.stdout)
 	a.say("\n%s", v.Progress(standings))
 	current := standings.Current()
 	if current == nil {

@@ -86,7 +86,10 @@ func (m Module) Test(ctx context.Context, run Run) (*Report, error) {
 	r := &reader{run: run, stop: stop, byName: map[string]*Test{}}
 	cmd.Env = append(cmd.Env, run.Env...)
 	cmd.Stdout, cmd.Stderr = r, r
-	err = cmd.Run()
+	if err = cmd.Start(); err == nil {
+		limitMemory(cmd.Process)
+		err = cmd.Wait()
+	}
 	r.finish()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -112,7 +115,7 @@ var (
 	errStuck = errors.New("the tests did not end")
 
 	framing    = regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|FAIL|SKIP): |(PASS|FAIL)\n|(ok  |FAIL)\t|exit status \d+\n|testing: warning: no tests)`)
-	crashStart = regexp.MustCompile(`^(panic: |fatal error: |runtime: goroutine stack exceeds)`)
+	crashStart = regexp.MustCompile(`^(panic: |fatal error: |runtime: (goroutine stack exceeds|out of memory))`)
 )
 
 // A reader builds a Report from the output of go test -json as it arrives.
@@ -121,6 +124,7 @@ type reader struct {
 	stop        context.CancelCauseFunc
 	report      Report
 	byName      map[string]*Test
+	output      *[]byte // where the last line before any crash went
 	build       strings.Builder
 	buildFailed bool
 	deadline    *time.Timer
@@ -188,21 +192,25 @@ func (r *reader) print(test *Test, text string) {
 		}
 		return
 	}
-	switch {
-	case r.report.Crash != nil || crashStart.MatchString(text):
+	if r.report.Crash == nil {
+		r.output = &r.report.Output
+		if test != nil {
+			r.output = &test.Output
+		}
+	}
+	if r.report.Crash != nil || crashStart.MatchString(text) {
 		r.report.Crash = append(r.report.Crash, text...)
-	case test != nil:
-		test.Output = append(test.Output, text...)
-	default:
-		r.report.Output = append(r.report.Output, text...)
+	} else {
+		*r.output = append(*r.output, text...)
 	}
 }
 
 // notACrash takes back a crash when the tests carry on after it: the code only
 // printed a line that starts like one.
 func (r *reader) notACrash() {
-	r.report.Output = append(r.report.Output, r.report.Crash...)
-	r.report.Crash = nil
+	if r.report.Crash != nil {
+		*r.output, r.report.Crash = append(*r.output, r.report.Crash...), nil
+	}
 }
 
 func (r *reader) enter(phase Phase) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -90,6 +91,10 @@ func (v *verifier) checkConsole(ctx context.Context, p *page) error {
 	}
 	if len(fixes) == 0 {
 		return nil
+	}
+	if now, err := fs.ReadFile(v.course.FS, p.name); err != nil || !slices.Equal(files.Lines(now), p.Lines) {
+		v.fault(p.name, 0, "the page changed while its commands ran, so it was not rewritten; run verify --fix again")
+		return nil //nolint:nilerr // reported as a fault
 	}
 	return v.Fix(p.name, rewriteOutput(p.Lines, commands, fixes))
 }

@@ -4,6 +4,7 @@ package view
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -20,16 +21,37 @@ type View struct {
 	Columns int // 0 if lines may be of any length
 }
 
+// For returns the view that suits w: a terminal's width and colours, or neither.
+func For(w io.Writer) View {
+	v := View{Palette: term.Colours(w)}
+	if term.IsTerminal(w) {
+		v.Columns = term.Columns(w)
+	}
+	return v
+}
+
+// Verdict is one line on how a check ended.
+func (v View) Verdict(s workspace.Standing) string {
+	return fmt.Sprintf("%s  %s  %s", s.ID, v.status(s.Status, len(workspace.Passed)), s.Title)
+}
+
 // Prose breaks text to fit the terminal.
 func (v View) Prose(text string) string {
 	if v.Columns == 0 {
 		return text
 	}
-	return term.Wrap(text, min(v.Columns, 100))
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		// An indented line is a command or a path, which must stay whole to be copied.
+		if !strings.HasPrefix(line, "  ") {
+			lines[i] = term.Wrap(line, min(v.Columns, 100))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
-// Status is a status, coloured, and padded to fill a column.
-func (v View) Status(status workspace.Status, columns int) string {
+// status is a status, coloured, and padded to fill a column.
+func (v View) status(status workspace.Status, columns int) string {
 	word := term.Pad(string(status), columns)
 	switch status {
 	case workspace.Passed:
@@ -43,8 +65,8 @@ func (v View) Status(status workspace.Status, columns int) string {
 	}
 }
 
-// Rows shows one exercise a line, with a remark where the status is not the whole story.
-func (v View) Rows(standings workspace.Standings, current *course.Exercise) string {
+// rows shows one exercise a line, with a remark where the status is not the whole story.
+func (v View) rows(standings workspace.Standings, current *course.Exercise) string {
 	var idColumns, statusColumns int
 	for _, s := range standings {
 		idColumns, statusColumns = max(idColumns, len(s.ID)), max(statusColumns, len(s.Status))
@@ -64,7 +86,7 @@ func (v View) Rows(standings workspace.Standings, current *course.Exercise) stri
 		if v.Columns > 0 {
 			title = term.Clip(title, max(12, v.Columns-idColumns-statusColumns-len(remark)-6))
 		}
-		fmt.Fprintf(&text, "%s%s  %s  %s", pointer, term.Pad(s.ID, idColumns), v.Status(s.Status, statusColumns), title)
+		fmt.Fprintf(&text, "%s%s  %s  %s", pointer, term.Pad(s.ID, idColumns), v.status(s.Status, statusColumns), title)
 		if remark != "" {
 			text.WriteString(v.Dim(remark))
 		}
@@ -81,7 +103,7 @@ func (v View) List(lessons []*course.Lesson, standings workspace.Standings, curr
 		own := standings.In(lesson)
 		text.WriteString(v.Bold(fmt.Sprintf("%02d %s", lesson.Number, lesson.Title)) + v.Dim(fmt.Sprintf("  %d/%d", own.Done(), len(own))) + "\n")
 		if full || current != nil && current.Lesson == lesson {
-			text.WriteString(v.Rows(own, current))
+			text.WriteString(v.rows(own, current))
 		}
 	}
 	return text.String()

@@ -83,6 +83,18 @@ func (all Standings) Current() *course.Exercise {
 	return waiting
 }
 
+// After returns the next exercise to work on after e, going round to the start
+// if need be. It is nil if there is none, or none that can be checked here.
+func (all Standings) After(e *course.Exercise) *course.Exercise {
+	i := slices.IndexFunc(all, func(s Standing) bool { return s.Exercise == e })
+	for _, s := range slices.Concat(all[i+1:], all[:i]) {
+		if !s.Done() && !s.Skipped && s.Status != Unavailable {
+			return s.Exercise
+		}
+	}
+	return nil
+}
+
 // In returns the standings of one lesson.
 func (all Standings) In(lesson *course.Lesson) Standings {
 	return slices.DeleteFunc(slices.Clone(all), func(s Standing) bool { return s.Lesson != lesson })

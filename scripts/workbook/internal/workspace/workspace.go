@@ -81,6 +81,12 @@ func (w *Copy) Edited(name string) bool {
 	return err != nil || files.Hash(data) != w.manifest.Files[name]
 }
 
+// Superseded reports whether another tool has updated the copy since it was opened.
+func (w *Copy) Superseded() bool {
+	var now manifest
+	return w.load(manifestFile, &now) != nil || now.Version != w.Version()
+}
+
 // InStep returns an error that says what to do unless the copy and the tool
 // hold the same version of the course.
 func (w *Copy) InStep() error {
