@@ -18,8 +18,9 @@ const width = 8
 
 // builder turns a case's graph into ours, and counts what its nodes do.
 type builder struct {
-	reducers reducers
-	parallel bool // it may use lesson 11
+	reducers       reducers
+	parallel       bool // it may use lesson 11
+	countsFailures bool // some op fails only so many times
 
 	mu       sync.Mutex
 	runs     map[string]int // in this action, by path
@@ -33,7 +34,7 @@ func (b *builder) compile(spec *graphSpec, prefix string, limit int) (*graph.Gra
 	g.Limit = limit
 	if b.parallel {
 		g.Guard = parallel.OneWriter(b.reducers.overwritten)
-		g.Execute = b.numberSteps(parallel.Execute[fields, update](width))
+		g.Execute = b.execute
 	}
 	for name, node := range spec.Nodes {
 		if node.child == nil {
@@ -41,15 +42,11 @@ func (b *builder) compile(spec *graphSpec, prefix string, limit int) (*graph.Gra
 			connectGotos(g, spec, name, node.ops)
 			continue
 		}
-		if len(node.child.PauseBefore)+len(node.child.PauseAfter) > 0 {
-			return nil, errors.New("a breakpoint wraps a whole run, so a subgraph cannot have its own")
-		}
 		child, err := b.compile(node.child, prefix+name+"/", limit)
 		if err != nil {
 			return nil, err
 		}
-		whole := func(state fields) update { return update{Fields: state} }
-		g.AddNode(name, withInput(subgraph.Shared(name, child, whole, b.reducers.combine)))
+		g.AddNode(name, withInput(b.subgraph(name, node.child, child)))
 	}
 	for _, edge := range spec.Edges {
 		g.AddEdge(edge[0], edge[1])
@@ -62,6 +59,26 @@ func (b *builder) compile(spec *graphSpec, prefix string, limit int) (*graph.Gra
 		parallel.Join(g, join.From, join.To)
 	}
 	return g.Compile()
+}
+
+func (b *builder) subgraph(name string, spec *graphSpec, g *graph.Graph[fields, update]) graph.Node[fields, update] {
+	whole := func(state fields) update { return update{Fields: state} }
+	if len(spec.PauseBefore)+len(spec.PauseAfter) == 0 {
+		return subgraph.Shared(name, g, whole, b.reducers.combine)
+	}
+	// A breakpoint wraps a run, so it goes between the two halves of a call.
+	return func(ctx context.Context, state fields) (changed update, err error) {
+		child, err := subgraph.Prepare(ctx, name, g, whole(state))
+		if err != nil {
+			return changed, err
+		}
+		child.Run = interrupt.Break(child.Run, spec.PauseBefore, spec.PauseAfter)
+		result, err := subgraph.Collect(ctx, child)
+		for _, u := range result.Updates {
+			changed = b.reducers.combine(changed, u)
+		}
+		return changed, err
+	}
 }
 
 func connectGotos(g *graph.Builder[fields, update], spec *graphSpec, name string, ops []op) {
@@ -131,16 +148,22 @@ func (b *builder) count(counts map[string]int, path string) int {
 	return counts[path]
 }
 
-// numberSteps notes which step each graph is on, since the cases group a
-// subgraph's events by step.
-func (b *builder) numberSteps(execute graph.Executor[fields, update]) graph.Executor[fields, update] {
-	return func(ctx context.Context, g *graph.Graph[fields, update], state fields, tasks []graph.Task) ([]graph.Write[update], error) {
-		b.mu.Lock()
-		b.steps++
-		b.stepAt[fmt.Sprint(graph.Running(ctx))] = b.steps
-		b.mu.Unlock()
-		return execute(ctx, g, state, tasks)
+// execute is lesson 11's executor. It also notes which step each graph is on,
+// since the cases group a subgraph's events by step.
+func (b *builder) execute(ctx context.Context, g *graph.Graph[fields, update], state fields, tasks []graph.Task) ([]graph.Write[update], error) {
+	b.mu.Lock()
+	b.steps++
+	b.stepAt[fmt.Sprint(graph.Running(ctx))] = b.steps
+	b.mu.Unlock()
+	if !b.countsFailures || len(slices.Compact(sortedNodesOf(tasks))) == len(tasks) {
+		return parallel.Execute[fields, update](width)(ctx, g, state, tasks)
 	}
+	// If a node fails "the first two times", which of its tasks fail depends on who
+	// starts first. So start them as LangGraph does: in turn, sent ones first.
+	sent := slices.IndexFunc(tasks, func(task graph.Task) bool { return task.Input != nil })
+	writes, err := parallel.Execute[fields, update](1)(ctx, g, state, slices.Concat(tasks[sent:], tasks[:sent]))
+	slices.SortFunc(writes, func(x, y graph.Write[update]) int { return x.Task - y.Task })
+	return writes, err
 }
 
 func (b *builder) stepOf(path []graph.Task) int {

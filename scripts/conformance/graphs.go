@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -29,6 +30,7 @@ type graphPlayer struct {
 
 func newGraphPlayer(c Case, s store.Store, streams bool) graphPlayer {
 	b := &builder{reducers: c.State, parallel: c.Lesson >= lessonOfParallel, failures: map[string]int{}, stepAt: map[string]int{}}
+	b.countsFailures = bytes.Contains(c.Graph, []byte(`"times"`))
 	return graphPlayer{builder: b, c: c, store: s, streams: streams}
 }
 
