@@ -8,7 +8,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -71,12 +70,8 @@ type verifier struct {
 // Run verifies a course. Its error means that the work could not be done, not
 // that the course has faults.
 func Run(ctx context.Context, c *course.Course, options Options) (*Summary, error) {
-	v := &verifier{Options: options, course: c, scope: course.Selection{Lessons: c.Lessons}, programs: map[string]func() (string, error){}}
-	if options.Only != nil {
-		v.scope = *options.Only
-	}
-	var err error
-	if v.solved, err = c.Solved(); err != nil {
+	v, err := newVerifier(c, options)
+	if err != nil {
 		return nil, err
 	}
 	pages := v.pages()
@@ -90,6 +85,18 @@ func Run(ctx context.Context, c *course.Course, options Options) (*Summary, erro
 	v.summary.Faults = slices.Compact(v.summary.Faults)
 	slices.Sort(v.summary.Notes)
 	return &v.summary, nil
+}
+
+func newVerifier(c *course.Course, options Options) (*verifier, error) {
+	solved, err := c.Solved()
+	if err != nil {
+		return nil, err
+	}
+	scope := course.Selection{Lessons: c.Lessons}
+	if options.Only != nil {
+		scope = *options.Only
+	}
+	return &verifier{Options: options, course: c, scope: scope, solved: solved, programs: map[string]func() (string, error){}}, nil
 }
 
 // read makes every check that needs no compiler, and returns the exercises
@@ -156,7 +163,7 @@ func (v *verifier) inCopy(name string) bool {
 	if _, ok := v.solved[name]; ok || name == "." || name == "README.md" {
 		return true
 	}
-	for file := range maps.Keys(v.solved) {
+	for file := range v.solved {
 		if strings.HasPrefix(file, name+"/") {
 			return true
 		}
