@@ -73,18 +73,17 @@ func TestExercise4_ShrinksAndTriesAgain(t *testing.T) {
 	require.Equal(x, []int{340, 180, 100, 60}, model.sent, "These are the tokens in each request that was sent.")
 }
 
-func TestExercise4_ShortensFromTheOriginal(t *testing.T) {
+func TestExercise4_ShrinksAHugeResult(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("Each attempt starts from the original request. What one attempt dropped may fit again in the next, beside a shorter result.")
-	request := llm.Request{Messages: history("s h1 a1 h2 c1 t1")}
-	request.Messages[5] = message.ToolCall{ID: "t1"}.Result(text("log", 1000))
-	request.Messages[2] = message.AI(text("a1", 62))
-	model := &narrow{window: 150, err: errTooLong}
+	x.Why("With no old turn to drop, a smaller budget makes Fit shorten the result further.")
+	request := llm.Request{Messages: history("s h1 c1 t1")}
+	request.Messages[3] = message.ToolCall{ID: "t1"}.Result(text("log", 1000))
+	model := &narrow{window: 70, err: errTooLong}
 	require.NoError(x, limited(x, model, 300, request), "The call failed, though a smaller request would do.")
 	require.Greater(x, len(model.sent), 1, "The first request should have been refused.")
 	want, err := window.Fit(request, (model.sent[len(model.sent)-2]+window.Smallest(request))/2)
 	require.NoError(x, err)
-	require.Equal(x, message.Transcript(want.Messages), message.Transcript(model.last.Messages), "The last request is not the original, fitted to the new budget.")
+	require.Equal(x, message.Transcript(want.Messages), message.Transcript(model.last.Messages), "The last request was not fitted to the halfway budget.")
 }
 
 func TestExercise4_GivesUp(t *testing.T) {
