@@ -11,6 +11,7 @@ import (
 
 // NewChatbot returns a graph with one node, "model", which sends the
 // conversation to model and returns an update that holds only the reply.
+// The node passes its context on, and fails if the model does.
 func NewChatbot(model llm.Model) (*Graph, error) {
 	b := graph.New(Reduce)
 	b.AddNode("model", func(ctx context.Context, state State) (Update, error) {
@@ -25,9 +26,10 @@ func NewChatbot(model llm.Model) (*Graph, error) {
 	return b.Compile()
 }
 
-// RunChat runs g, which may be any graph of a conversation, on history. It
-// returns the whole conversation as it is afterwards, or the run's error.
-// Messages keep their ids, and one that has none gets one.
+// RunChat runs g, which may be any graph of a conversation, on history, under
+// ctx. It returns the whole conversation as it is afterwards, or the error of a
+// conversion or of the run. Messages keep their ids, and one that has none
+// gets one.
 //
 // It takes and returns stored messages, so its caller never meets a runtime
 // message, and the graph never meets a page message.

@@ -12,9 +12,10 @@ import (
 //   - A message with a new id is appended.
 //   - A message with a known id replaces the old one, where it stands.
 //   - A Remove takes out the message with its id, or fails with ErrUnknownID.
-//     If the same update then brings that id back, it gets its old place.
-//   - A Remove whose id is All takes out everything so far.
-//   - A message without an id fails with ErrNoID.
+//     The id stays known until the update ends: if it comes back it gets its
+//     old place, and removing it twice is harmless.
+//   - A Remove whose id is All takes out everything so far, and forgets its ids.
+//   - A message without an id, even a Remove, fails with ErrNoID.
 //
 // Merge changes neither argument, and its result shares no array with them.
 func Merge(history, update []message.BaseMessage) ([]message.BaseMessage, error) {

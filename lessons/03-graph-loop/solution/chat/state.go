@@ -7,6 +7,8 @@ package chat
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
@@ -78,6 +80,9 @@ func Reduce(state State, update Update) (State, error) {
 	if grown, ok := state.shared.grow(state.Messages, update.Messages); ok {
 		state.Messages = grown
 		return state, nil
+	}
+	if i := slices.Index(update.Messages, nil); i >= 0 {
+		return State{}, fmt.Errorf("message %d of the update is nil", i+1)
 	}
 	merged, err := Merge(state.Messages, update.Messages)
 	if err != nil {

@@ -20,7 +20,9 @@ func (g *Graph[S, U]) Links() []Link {
 		var leaving []Link
 		for _, edge := range g.parts.Edges[queue[0]] {
 			for _, to := range edge.To {
-				leaving = append(leaving, Link{From: queue[0], To: to, Routed: edge.Pick != nil})
+				if link := (Link{From: queue[0], To: to, Routed: edge.Pick != nil}); !slices.Contains(leaving, link) {
+					leaving = append(leaving, link)
+				}
 				if !reached[to] {
 					reached[to] = true
 					queue = append(queue, to)
@@ -28,7 +30,7 @@ func (g *Graph[S, U]) Links() []Link {
 			}
 		}
 		slices.SortStableFunc(leaving, func(a, b Link) int { return cmp.Compare(a.To, b.To) })
-		links = append(links, slices.Compact(leaving)...)
+		links = append(links, leaving...)
 	}
 	return links
 }

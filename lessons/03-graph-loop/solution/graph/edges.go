@@ -15,7 +15,7 @@ func Router[S, U any](choose func(S) string, to ...string) Edge[S, U] {
 
 // Follow returns the tasks that e leads to, in order. Without Pick, that is one
 // for each name in To. With Pick, it is the tasks that Pick returns, as they
-// are, or Pick's error.
+// are, or Pick's error. Follow does not change the slice that Pick returns.
 //
 // End is not a node, so it gets no task, and Pick may always name it. If Pick
 // names anything else that is not in To, the error wraps ErrUnknownNode.

@@ -9,9 +9,11 @@ import (
 // Steps carries a run on from at. It yields at itself, and then each new step
 // until one has no Next. A new step takes three phases: RunTasks, Apply and
 // Plan. Nothing runs while the caller holds a step, or after it has stopped.
+// Ranging a second time starts from at again.
 //
 // A failure is yielded once, and ends the run. With it comes the last good
-// step, whose Writes are replaced by those of the tasks that finished since.
+// step, whose Writes are replaced by those of the tasks that finished since,
+// if any. Its other fields stay as they were.
 //
 // Before it starts a step, Steps fails with ctx.Err() if ctx has ended, and
 // with an error that wraps ErrStepLimit if it has taken g.Limit() steps

@@ -18,7 +18,8 @@ func Route(state chat.State) string {
 }
 
 // RunTools returns the tools node. Its update holds one tool message for each
-// open call, in the order of the calls. It fails only if box.Answer does.
+// open call, in the order of the calls, each with an id of its own. It passes
+// its context to box.Answer, and fails at once, and only, if that does.
 func RunTools(box *tool.Toolbox) chat.Node {
 	return func(ctx context.Context, state chat.State) (chat.Update, error) {
 		var answers chat.Messages
@@ -34,8 +35,8 @@ func RunTools(box *tool.Toolbox) chat.Node {
 }
 
 // Cycle draws the agent's graph from its two nodes, named ModelNode and
-// ToolsNode. A run starts at the model, Route decides what follows it, and the
-// tools always lead back to it.
+// ToolsNode. A run starts at the model, one router with Route decides what
+// follows it, and the tools always lead back to it.
 func Cycle(model, tools chat.Node) *chat.Builder {
 	b := graph.New(chat.Reduce)
 	b.AddNode(ModelNode, model)

@@ -10,11 +10,11 @@ import (
 )
 
 // CallModel returns the model node. It sends model the conversation and the
-// tools, and returns an update that holds only the reply, made ready by its
-// Identified method.
+// tools, under the node's context, and returns an update that holds only the
+// reply, made ready by its Identified method.
 //
 // The system prompt goes in front of each request, unless it is empty. It never
-// enters the state.
+// enters the state, and the node does not change the state that it is given.
 //
 // The node fails if the model does. It fails with llm.ErrEmpty if the reply has
 // neither text nor calls: once saved, that would spoil every later request.

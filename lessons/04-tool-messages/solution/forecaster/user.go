@@ -8,7 +8,8 @@ import (
 // userKey is private, so no other package can read or overwrite its value.
 type userKey struct{}
 
-// WithUser returns a context for runs on behalf of the user with this id. Tools
+// WithUser returns a child of ctx for runs on behalf of the user with this id,
+// which it keeps under a key of a type that is private to this package. Tools
 // can read the id. The model never sees it, and so cannot choose another.
 func WithUser(ctx context.Context, id string) context.Context {
 	return context.WithValue(ctx, userKey{}, id)
@@ -21,7 +22,8 @@ func UserFrom(ctx context.Context) (id string, ok bool) {
 }
 
 // UserLocation is the tool get_user_location. It returns "Florida" for the
-// user "1" and "SF" for any other. With no user in ctx it fails.
+// user "1" and "SF" for any other id, even an empty one. With no user in ctx
+// it fails.
 func UserLocation(ctx context.Context, _ struct{}) (string, error) {
 	switch id, ok := UserFrom(ctx); {
 	case !ok:

@@ -9,7 +9,8 @@ import (
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 )
 
-// Answer runs the tool that call asks for, and returns call.Result of its text.
+// Answer runs the tool that call asks for, under ctx, and returns call.Result
+// of its text.
 //
 // A call that goes wrong is answered too, with a call.Failure that gives the
 // cause, so that the model can try again. That covers an unknown tool (list the

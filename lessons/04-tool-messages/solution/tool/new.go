@@ -8,13 +8,14 @@ import (
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 )
 
-// New makes a tool from a typed function. Its parameters are SchemaOf[In], and
-// New fails if that does.
+// New makes a tool from a typed function. Its spec has the name, the description
+// and the JSON of SchemaOf[In] as its parameters. New fails if SchemaOf does.
 //
-// The tool's Run validates the arguments and decodes them into an In. If
+// The tool's Run validates the arguments and decodes them into a new In. If
 // either fails, it returns an error that wraps ErrBadArguments and holds the
-// cause, and fn does not run. Otherwise it calls fn and returns fn's error, or
-// fn's result: a string as it is, and anything else as JSON.
+// cause, and fn does not run. Otherwise it calls fn, passing its context on, and
+// returns fn's error or fn's result: a string as it is, and anything else as
+// JSON. A result that has no JSON is an error.
 func New[In, Out any](name, description string, fn func(context.Context, In) (Out, error)) (Tool, error) {
 	schema, err := SchemaOf[In]()
 	if err != nil {
