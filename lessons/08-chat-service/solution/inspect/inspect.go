@@ -1,0 +1,176 @@
+// Package inspect shows what each step of a thread did.
+//
+// Nearly all of that is in the thread already: a checkpoint holds its step's
+// diff, and folding gives the state on either side. Only the requests to the
+// model are not, so [Recording] saves them as notes. The inspector reads nothing
+// but the store, and so it works as well after a restart as during a run.
+package inspect
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+)
+
+// Waiting stands for the step that has not finished: it is running, or it failed,
+// or it was stopped. It has no checkpoint yet.
+const Waiting = -1
+
+// Step is one line in the list of a thread's steps.
+type Step struct {
+	Checkpoint int64     `json:"checkpoint"` // or Waiting
+	Parent     int64     `json:"parent"`
+	Time       time.Time `json:"time"`
+	Nodes      []string  `json:"nodes"`              // one for each task; graph.Start for input
+	Next       []string  `json:"next"`               // the nodes that run after it
+	Summary    string    `json:"summary"`            // a few words on what it wrote
+	Question   string    `json:"question,omitempty"` // the id of the user's message, if it begins a turn
+}
+
+// Detail is all about one step.
+type Detail struct {
+	Step
+	Tasks  []Task     `json:"tasks"`
+	Before chat.State `json:"before"`
+	After  chat.State `json:"after"`
+}
+
+// Task is one task's part in a step.
+type Task struct {
+	Node     string            `json:"node"`
+	Update   chat.Update       `json:"update"`
+	Requests []json.RawMessage `json:"requests"` // as they were sent
+	Usage    message.Usage     `json:"usage,omitzero"`
+	Forms    []Forms           `json:"forms"` // of each message in Update
+}
+
+// ToPage turns stored messages into page messages.
+type ToPage func([]message.SerializedMessage) []message.ChatMessage
+
+type saved = checkpoint.Checkpoint[chat.State, chat.Update]
+
+// Steps lists the steps that led to the thread's newest checkpoint, oldest first.
+// Steps on other branches are left out: lesson 13.
+func Steps(ctx context.Context, thread conversation.Thread) ([]Step, error) {
+	all, err := thread.Checkpoints(ctx)
+	steps := []Step{}
+	if err != nil || len(all) == 0 {
+		return steps, err
+	}
+	for _, c := range lineTo(all, len(all)-1) {
+		steps = append(steps, stepOf(c))
+	}
+	if head := all[len(all)-1]; len(head.Next) > 0 {
+		steps = append(steps, waitingAfter(head))
+	}
+	return steps, nil
+}
+
+// Describe returns the step with this checkpoint id, or the Waiting one.
+func Describe(ctx context.Context, thread conversation.Thread, id int64, toPage ToPage) (Detail, error) {
+	all, err := thread.Checkpoints(ctx)
+	if err != nil {
+		return Detail{}, err
+	}
+	if n := len(all); id == Waiting && n > 0 && len(all[n-1].Next) > 0 {
+		waiting := saved{ID: store.Newest, Parent: all[n-1].ID}
+		for _, task := range all[n-1].Next {
+			waiting.Writes = append(waiting.Writes, graph.Write[chat.Update]{Task: task.ID, Node: task.Node})
+		}
+		detail, err := describe(ctx, thread, append(all, waiting), toPage)
+		detail.Step = waitingAfter(all[n-1])
+		return detail, err
+	}
+	at := slices.IndexFunc(all, func(c saved) bool { return c.ID == id })
+	if at < 0 {
+		return Detail{}, fmt.Errorf("%w: this thread has no step %d", checkpoint.ErrNoCheckpoint, id)
+	}
+	return describe(ctx, thread, all[:at+1], toPage)
+}
+
+// describe describes the last checkpoint of all.
+func describe(ctx context.Context, thread conversation.Thread, all []saved, toPage ToPage) (Detail, error) {
+	at := len(all) - 1
+	c, line := all[at], lineTo(all, at)
+	detail := Detail{Step: stepOf(c), Tasks: []Task{}}
+	var err error
+	if detail.Before, err = checkpoint.Fold(thread.Graph, line[:len(line)-1]); err != nil {
+		return Detail{}, err
+	}
+	if detail.After, err = checkpoint.Fold(thread.Graph, line); err != nil {
+		return Detail{}, err
+	}
+	log, err := readRequests(ctx, thread.Store, thread.ID)
+	if err != nil {
+		return Detail{}, err
+	}
+	for _, write := range c.Writes {
+		task := Task{Node: write.Node, Update: write.Update, Requests: []json.RawMessage{}}
+		if write.Node != graph.Start && at > 0 {
+			if task.Requests, err = log.bodies(c.Parent, write.Task, all[at-1].ID, c.ID); err != nil {
+				return Detail{}, err
+			}
+		}
+		for _, m := range write.Update.Messages {
+			if reply, ok := m.(message.AIMessage); ok {
+				task.Usage = reply.Usage
+			}
+		}
+		if task.Forms, err = formsOf(write.Update.Messages, toPage); err != nil {
+			return Detail{}, err
+		}
+		detail.Tasks = append(detail.Tasks, task)
+	}
+	return detail, nil
+}
+
+// lineTo returns all[at] and its ancestors, oldest first.
+func lineTo(all []saved, at int) []saved {
+	line := []saved{all[at]}
+	for _, c := range slices.Backward(all[:at]) {
+		if c.ID == line[len(line)-1].Parent {
+			line = append(line, c)
+		}
+	}
+	slices.Reverse(line)
+	return line
+}
+
+func stepOf(c saved) Step {
+	step := Step{Checkpoint: c.ID, Parent: c.Parent, Time: c.Time, Nodes: []string{}, Next: NodesOf(c.Next)}
+	var written chat.Messages
+	for _, write := range c.Writes {
+		step.Nodes = append(step.Nodes, write.Node)
+		written = append(written, write.Update.Messages...)
+	}
+	for i, m := range slices.Backward(written) {
+		if m.Type() == message.TypeHuman {
+			step.Question, written = m.MessageID(), written[i:]
+			break
+		}
+	}
+	step.Summary = summarise(written)
+	return step
+}
+
+func waitingAfter(head saved) Step {
+	return Step{Checkpoint: Waiting, Parent: head.ID, Time: head.Time, Nodes: NodesOf(head.Next), Next: []string{}}
+}
+
+// NodesOf returns the node of each task.
+func NodesOf(tasks []graph.Task) []string {
+	nodes := make([]string, len(tasks))
+	for i, task := range tasks {
+		nodes[i] = task.Node
+	}
+	return nodes
+}

@@ -1,0 +1,105 @@
+package inspect
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+)
+
+// cut returns the pieces of a request's body: its settings, then its messages.
+func cut(body []byte) ([]json.RawMessage, bool) {
+	var fields map[string]json.RawMessage
+	var messages []json.RawMessage
+	if json.Unmarshal(body, &fields) != nil || json.Unmarshal(fields["messages"], &messages) != nil {
+		return nil, false
+	}
+	delete(fields, "messages")
+	settings, err := json.Marshal(fields)
+	return append([]json.RawMessage{settings}, messages...), err == nil
+}
+
+// join is the way back.
+func join(pieces []json.RawMessage) (json.RawMessage, error) {
+	fields := map[string]json.RawMessage{}
+	if len(pieces) == 0 || json.Unmarshal(pieces[0], &fields) != nil || fields == nil {
+		return nil, errDamaged
+	}
+	var err error
+	if fields["messages"], err = json.Marshal(pieces[1:]); err != nil {
+		return nil, err
+	}
+	return json.Marshal(fields)
+}
+
+var errDamaged = fmt.Errorf("a saved %s note is damaged", requestKind)
+
+// requestLog is all the requests of one thread, oldest first.
+type requestLog struct {
+	pieces   []json.RawMessage
+	requests []loggedRequest
+}
+
+type loggedRequest struct {
+	seq, parent int64
+	task        int
+	ranges      [][2]int
+}
+
+func readRequests(ctx context.Context, s store.Store, thread string) (requestLog, error) {
+	const pageSize = 512
+	var notes []store.Record
+	for before := store.Newest; before > 1; {
+		page, err := s.Read(ctx, thread, before, pageSize)
+		if err != nil {
+			return requestLog{}, err
+		}
+		for _, record := range page {
+			if before = record.Seq; record.Kind == requestKind {
+				notes = append(notes, record)
+			}
+		}
+		if len(page) < pageSize {
+			break
+		}
+	}
+	var log requestLog
+	for _, record := range slices.Backward(notes) {
+		var note struct {
+			Task int          `json:"task"`
+			Data savedRequest `json:"data"`
+		}
+		if err := json.Unmarshal(record.Data, &note); err != nil {
+			return requestLog{}, fmt.Errorf("%w: record %d: %w", errDamaged, record.Seq, err)
+		}
+		log.pieces = append(log.pieces, note.Data.New...)
+		log.requests = append(log.requests, loggedRequest{record.Seq, record.Parent, note.Task, note.Data.Ranges})
+	}
+	return log, nil
+}
+
+// bodies returns the requests that one task made, between two records. A task
+// that was tried again has several.
+func (l requestLog) bodies(parent int64, task int, after, before int64) ([]json.RawMessage, error) {
+	bodies := []json.RawMessage{}
+	for _, request := range l.requests {
+		if request.parent != parent || request.task != task || request.seq <= after || request.seq >= before {
+			continue
+		}
+		var pieces []json.RawMessage
+		for _, r := range request.ranges {
+			if r[0] < 0 || r[0] > r[1] || r[1] > len(l.pieces) {
+				return nil, errDamaged
+			}
+			pieces = append(pieces, l.pieces[r[0]:r[1]]...)
+		}
+		body, err := join(pieces)
+		if err != nil {
+			return nil, err
+		}
+		bodies = append(bodies, body)
+	}
+	return bodies, nil
+}

@@ -1,0 +1,77 @@
+package route
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// policy lets the page load nothing but its own files and the images in it.
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+func setHeaders(h http.Header) {
+	h.Set("Content-Security-Policy", policy)
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Referrer-Policy", "no-referrer")
+	h.Set("Cache-Control", "no-store")
+}
+
+// guard refuses what no route should see. Listening on loopback is not enough:
+// any site that you visit can make your browser call this server.
+func (s *Server) guard(r *http.Request) error {
+	// A site can also point its own name at 127.0.0.1. Only Host gives that away.
+	if !s.serves(r) {
+		return errkind.New("forbidden", fmt.Sprintf("this server does not serve the host %.100q: use localhost, or start it with -host NAME", r.Host))
+	}
+	checked := *r
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		checked.Method = http.MethodPost // the check lets every GET through, and threads are private
+	}
+	if new(http.CrossOriginProtection).Check(&checked) != nil {
+		return errkind.New("forbidden", "requests from other sites are refused: use this server's own page")
+	}
+	if r.ContentLength > MaxRequestBytes {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+func (s *Server) serves(r *http.Request) bool {
+	name := hostName(r.Host)
+	if name == "localhost" || slices.ContainsFunc(s.config.Hosts, func(host string) bool { return name != "" && hostName(host) == name }) {
+		return true
+	}
+	ip := net.ParseIP(name)
+	local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	return ip.IsLoopback() || ip.IsUnspecified() || local != nil && local.IP.Equal(ip)
+}
+
+func hostName(host string) string { return strings.ToLower((&url.URL{Host: host}).Hostname()) }
+
+// ThreadID returns the thread that a route with {id} in its pattern is asked for.
+// A browser tidies the ids "." and ".." out of a path, so ?thread_id= overrides it.
+func ThreadID(r *http.Request) (string, error) {
+	id := r.PathValue("id")
+	if query := r.URL.Query(); query.Has("thread_id") {
+		id = query.Get("thread_id")
+	}
+	return id, store.CheckThreadID(id)
+}
+
+// withPlainPath moves the id "/" to the query. A ServeMux cannot match it.
+func withPlainPath(r *http.Request) *http.Request {
+	rest, ok := strings.CutPrefix(strings.Replace(r.URL.EscapedPath(), "%2f", "%2F", 1), "/api/threads/%2F/")
+	if !ok {
+		return r
+	}
+	r = r.Clone(r.Context())
+	r.URL.Path, r.URL.RawPath, r.URL.RawQuery = "/api/threads/-/"+rest, "", "thread_id=%2F&"+r.URL.RawQuery
+	return r
+}

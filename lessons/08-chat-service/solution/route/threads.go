@@ -1,0 +1,117 @@
+package route
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/08-chat-service/solution/threads"
+)
+
+// The number of threads in a page.
+const (
+	defaultPage = 50
+	largestPage = 200
+)
+
+// Thread is one item of GET /api/threads.
+type Thread struct {
+	ID      string    `json:"id"`
+	Title   string    `json:"title"`
+	Updated time.Time `json:"updated_at"`
+}
+
+func (s *Server) threads(w http.ResponseWriter, r *http.Request) error {
+	limit, err := number(r, "limit", defaultPage)
+	if err != nil {
+		return err
+	}
+	limit = min(limit, largestPage)
+	after, err := entryOf(r.URL.Query().Get("cursor"))
+	if err != nil {
+		return err
+	}
+	entries, err := s.config.Service.Lister.List(r.Context(), after, limit+1)
+	if err != nil {
+		return err
+	}
+	listed := []Thread{}
+	for _, entry := range entries[:min(limit, len(entries))] {
+		title, err := s.config.Service.Title(r.Context(), entry.ID)
+		if err != nil {
+			return err
+		}
+		listed = append(listed, Thread{ID: entry.ID, Title: title, Updated: entry.Updated})
+	}
+	if len(entries) > limit {
+		linkNext(w, r, cursorOf(entries[limit-1]))
+	}
+	return WriteJSON(w, http.StatusOK, listed)
+}
+
+// messages gives all of a thread's, unless ?limit= asks for the newest few. Its
+// cursor counts the messages that are older still.
+func (s *Server) messages(w http.ResponseWriter, r *http.Request) error {
+	id, err := ThreadID(r)
+	if err != nil {
+		return err
+	}
+	limit, err := number(r, "limit", math.MaxInt)
+	if err != nil {
+		return err
+	}
+	end, err := number(r, "cursor", math.MaxInt)
+	if err != nil {
+		return err
+	}
+	page, _, err := s.config.Service.Restore(r.Context(), id)
+	if err != nil {
+		return err
+	}
+	end = min(end, len(page))
+	start := max(end-limit, 0)
+	if start > 0 {
+		linkNext(w, r, strconv.Itoa(start))
+	}
+	return WriteJSON(w, http.StatusOK, page[start:end])
+}
+
+func number(r *http.Request, name string, otherwise int) (int, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return otherwise, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, &message.FieldError{Field: name, Problem: fmt.Sprintf("must be a whole number from 1 up, not %.40q", text)}
+	}
+	return n, nil
+}
+
+func linkNext(w http.ResponseWriter, r *http.Request, cursor string) {
+	query := r.URL.Query()
+	query.Set("cursor", cursor)
+	w.Header().Set("Link", fmt.Sprintf(`<%s?%s>; rel="next"`, r.URL.EscapedPath(), query.Encode()))
+}
+
+func cursorOf(entry threads.Entry) string {
+	return base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%d %s", entry.Updated.UnixMicro(), entry.ID))
+}
+
+func entryOf(cursor string) (threads.Entry, error) {
+	if cursor == "" {
+		return threads.Entry{}, nil
+	}
+	text, decodeErr := base64.RawURLEncoding.DecodeString(cursor)
+	digits, id, _ := strings.Cut(string(text), " ")
+	micros, err := strconv.ParseInt(digits, 10, 64)
+	if decodeErr != nil || err != nil || id == "" {
+		return threads.Entry{}, &message.FieldError{Field: "cursor", Problem: "is not one that this server gave: follow the Link header"}
+	}
+	return threads.Entry{ID: id, Updated: time.UnixMicro(micros)}, nil
+}

@@ -1,0 +1,93 @@
+// Package service stands between a chat page and an agent.
+//
+//	route            service             agent
+//	page messages -> converts, leases -> stored messages
+//
+// It knows both forms of message, and nothing of HTTP. So the routes can change,
+// and the page can gain a field, without the agent hearing of it.
+package service
+
+import (
+	"context"
+	"encoding/json"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/lessons/08-chat-service/solution/inspect"
+	"example.com/agent-workbook/lessons/08-chat-service/solution/lease"
+	"example.com/agent-workbook/lessons/08-chat-service/solution/threads"
+)
+
+// Service runs one agent for many threads. Its methods may be called from
+// several goroutines.
+type Service struct {
+	Graph  *chat.Graph
+	Store  store.Store // for reading: a run writes through its lease
+	Leases lease.Leaser
+	Lister threads.Lister
+
+	// AnswerText words a structured answer. If it is nil, the page shows the JSON.
+	AnswerText func(json.RawMessage) string
+
+	// Ending, if set, is shown the error that ends a run, while the thread is still
+	// leased. If it returns true, its event ends the stream in place of the error.
+	// That is how a pause is reported: lesson 15.
+	Ending func(ctx context.Context, thread conversation.Thread, err error) (Event, bool)
+}
+
+// InMemory returns a service whose threads last as long as its process.
+func InMemory(g *chat.Graph) *Service {
+	index := &threads.Index{Store: new(store.Memory)}
+	return &Service{Graph: g, Store: index, Leases: &lease.Local{Store: index}, Lister: index}
+}
+
+// Thread returns the thread with this id, for reading.
+func (s *Service) Thread(id string) conversation.Thread { return conversation.In(s.Graph, s.Store, id) }
+
+// Page is PageMessages with the service's own AnswerText.
+func (s *Service) Page(stored []message.SerializedMessage) []message.ChatMessage {
+	if s.AnswerText == nil {
+		return PageMessages(stored, func(answer json.RawMessage) string { return string(answer) })
+	}
+	return PageMessages(stored, s.AnswerText)
+}
+
+// Restore returns what a page shows of a thread, and whether its last turn was
+// finished. A thread that does not exist has no messages.
+func (s *Service) Restore(ctx context.Context, id string) (page []message.ChatMessage, finished bool, err error) {
+	status, err := s.Thread(id).Status(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	stored, err := convert.FromRuntimeMessages(status.State.Messages)
+	if err != nil {
+		return nil, false, err
+	}
+	return append([]message.ChatMessage{}, s.Page(stored)...), status.Finished, nil
+}
+
+// Title returns the start of the first thing that the user said in a thread. It
+// reads one record. It is empty if that holds no such text.
+func (s *Service) Title(ctx context.Context, id string) (string, error) {
+	records, err := s.Store.Read(ctx, id, 2, 1)
+	if err != nil || len(records) == 0 {
+		return "", err
+	}
+	var first checkpoint.Checkpoint[chat.State, chat.Update]
+	if json.Unmarshal(records[0].Data, &first) != nil {
+		return "", nil //nolint:nilerr // one damaged thread must not hide the others
+	}
+	for _, write := range first.Writes {
+		for _, m := range write.Update.Messages {
+			if write.Node == graph.Start && m.Type() == message.TypeHuman {
+				return inspect.Shorten(m.Text()), nil
+			}
+		}
+	}
+	return "", nil
+}

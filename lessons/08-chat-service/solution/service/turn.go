@@ -1,0 +1,95 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
+)
+
+// Job makes the run to do on a thread, once the thread is leased. Besides Turn,
+// conversation.Thread.Resume is one. Lesson 15 has others.
+type Job func(thread conversation.Thread) chat.Run
+
+// Turn returns the job that answers the last human message of input. It takes
+// stored messages: this is the agent's side, where no page is known.
+//
+// A page may send a message again, or its whole history, so only the messages
+// that are new go in. If none is, the turn is finished if need be, and otherwise
+// nothing runs: the answer is in the thread already.
+func Turn(input []message.SerializedMessage) Job {
+	return func(thread conversation.Thread) chat.Run {
+		return thread.From(func(_ context.Context, log *checkpoint.Log[chat.State, chat.Update]) (chat.Step, error) {
+			sent, err := convert.ToRuntimeMessages(input)
+			if err != nil {
+				return chat.Step{}, err
+			}
+			head := log.Head()
+			fresh := unseen(head.State.Messages, sent)
+			if len(fresh) > 0 && isHuman(fresh[len(fresh)-1]) {
+				return thread.AddInput(head, chat.Add(fresh...))
+			}
+			asked := -1
+			if i := lastHuman(sent); i >= 0 && len(fresh) == 0 {
+				asked = slices.IndexFunc(head.State.Messages, func(m message.BaseMessage) bool { return m.MessageID() == sent[i].MessageID() })
+			}
+			if asked < 0 {
+				return chat.Step{}, &message.FieldError{Field: "messages", Problem: `must end with a message whose role is "user"`}
+			}
+			if later := slices.IndexFunc(head.State.Messages[asked+1:], isHuman); later >= 0 {
+				// An older turn. This step is saved already and leads nowhere.
+				return chat.Step{Checkpoint: head.Checkpoint, State: chat.State{Messages: head.State.Messages[:asked+1+later]}}, nil
+			}
+			return head, nil
+		})
+	}
+}
+
+// unseen returns the messages of sent that are new to history. One whose id is
+// there is not, whatever it says now: the reducer would let it replace the stored
+// one, and a page's copy has lost the tool calls.
+func unseen(history, sent chat.Messages) chat.Messages {
+	held := make(map[string]bool, len(history))
+	for _, m := range history {
+		held[m.MessageID()] = true
+	}
+	// A client may keep replies under ids of its own, or messages under none. So
+	// what stands before a reply or a held message is old, unless its id says not.
+	old := 0
+	for i, m := range sent {
+		if held[m.MessageID()] || len(history) > 0 && !isHuman(m) {
+			old = i + 1
+		}
+	}
+	var fresh chat.Messages
+	for i, m := range sent {
+		id := m.MessageID()
+		if id != "" && held[id] || i < old && (id == "" || !isHuman(m)) {
+			continue
+		}
+		held[id], fresh = true, append(fresh, m)
+	}
+	return fresh
+}
+
+func isHuman(m message.BaseMessage) bool { return m.Type() == message.TypeHuman }
+
+func lastHuman(messages chat.Messages) int {
+	for i, m := range slices.Backward(messages) {
+		if isHuman(m) {
+			return i
+		}
+	}
+	return -1
+}
+
+// SentBack reports whether stored[i] is plain text that lesson 07's agent refused
+// and asked for again. A message that a page supplied has no finish reason.
+func SentBack(stored []message.SerializedMessage, i int) bool {
+	m := stored[i]
+	return m.FinishReason != "" && len(m.ToolCalls) == 0 && i+1 < len(stored) && stored[i+1].Type == message.TypeAI
+}

@@ -1,0 +1,22 @@
+package sse
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// Write sends one event to the client, now: a line "event: NAME", a line
+// "data: TEXT" for each line of data, and an empty line. Whatever data holds, a
+// client reads one event with this name and this data. A line of data may end
+// in "\n", "\r\n" or "\r", and each arrives as "\n". Empty data is one empty line.
+//
+// Write fails if writing or flushing does, which is how a server learns that
+// its client has gone.
+func Write(w http.ResponseWriter, name, data string) error {
+	lines := strings.NewReplacer("\r\n", "\ndata: ", "\r", "\ndata: ", "\n", "\ndata: ")
+	if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", name, lines.Replace(data)); err != nil {
+		return err
+	}
+	return http.NewResponseController(w).Flush()
+}
