@@ -51,6 +51,7 @@ func TestExercise4_AcceptsGoodGraphs(t *testing.T) {
 		{"", "Start>End"},
 		{"a b c d", "Start>d d>c c>b b>a"},
 		{"a b c d", "Start>a Start>b a>End,c b>c b>d"},
+		{"a b", "Start>a a>b b>a"},
 		{"a b", "Start>a a>a a>b b>a"},
 	} {
 		require.NoError(x, check(x, sketch(x, c[0], c[1])), "Check refused a graph that breaks no rule.")
