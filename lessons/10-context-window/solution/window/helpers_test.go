@@ -47,11 +47,11 @@ func history(ids string) messages {
 		case 'c':
 			var calls []message.ToolCall
 			for j := i + 1; j < len(names) && names[j][0] == 't'; j++ {
-				calls = append(calls, message.NewToolCall(names[j], "fn", "{}"))
+				calls = append(calls, message.NewToolCall("call_"+names[j][1:], "fn", "{}"))
 			}
 			m = message.AI(text(id, 10-len(calls)), calls...)
 		case 't':
-			m = message.ToolCall{ID: id, Name: "fn"}.Result(text(id, 10))
+			m = message.ToolCall{ID: "call_" + id[1:], Name: "fn"}.Result(text(id, 10))
 		}
 		all = append(all, m.WithID(id))
 	}

@@ -9,8 +9,8 @@ import (
 
 // Shorten returns text as it is if it has at most size bytes. Otherwise it
 // returns the start of text, Gap and the end of text, in at most size bytes. The
-// start and the end each get half of the room beside Gap, less the bytes of any
-// character that the cut would split. size is at least len(Gap).
+// start and the end each get half of the room beside Gap, rounded down, less the
+// bytes of any character that the cut would split. size is at least len(Gap).
 func Shorten(text string, size int) string {
 	if len(text) <= size {
 		return text
