@@ -34,7 +34,8 @@ func merge(x *exercisetest.T, history, update list) (list, error) {
 }
 
 func requireMerge(x *exercisetest.T, history, update, want list, sentence string) {
-	got, err := merge(x, history, update)
+	// Copies, so that a Merge which changes its arguments fails the test about that, and not this one.
+	got, err := merge(x, slices.Clone(history), slices.Clone(update))
 	require.NoError(x, err, "Merge refused an update that breaks no rule.")
 	require.Equal(x, show(want), show(got), sentence)
 }

@@ -37,6 +37,8 @@ type Summary struct {
 }
 
 // The graph's types, for a graph whose state is a conversation.
+//
+//nolint:revive // one comment says all there is to say of these aliases
 type (
 	Builder = graph.Builder[State, Update]
 	Graph   = graph.Graph[State, Update]

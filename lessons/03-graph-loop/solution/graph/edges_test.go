@@ -42,10 +42,10 @@ func TestExercise2_APlainEdgeLeadsToAllOfTo(t *testing.T) {
 func TestExercise2_PickChooses(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("To says where an edge can lead, and Pick says where it does. Lesson 11 picks one node many times, each with its own Input.")
-	withInput := func(city string) graph.Task {
-		return graph.Task{Node: "a", Input: json.RawMessage(strconv.Quote(city))}
+	withInput := func(n int) graph.Task {
+		return graph.Task{Node: "a", Input: json.RawMessage(strconv.Itoa(n))}
 	}
-	many := []graph.Task{withInput(x.City()), {Node: "c"}, withInput(x.City())}
+	many := []graph.Task{withInput(10 + x.IntN(9)), {Node: "c"}, withInput(x.IntN(9))}
 	for _, c := range []struct{ picked, want []graph.Task }{
 		{tasks("b"), tasks("b")},
 		{tasks("c", "a"), tasks("c", "a")},

@@ -60,7 +60,7 @@ func TestTasksAreOrderedByNameAndThenAsSent(t *testing.T) {
 		graph.Task{Node: "b", Input: json.RawMessage("2")}, graph.Task{Node: "b", Input: json.RawMessage("1")}, graph.Task{ID: 9, Node: "b"})})
 	first, err := compile(t, b).Inject(step{}, graph.Start, "in")
 	require.NoError(t, err)
-	assert.Equal(t, "[a b c b2 b1]", names(first.Next))
+	assert.Equal(t, "[a b c b(input 2) b(input 1)]", names(first.Next))
 	for i, task := range first.Next {
 		assert.Equal(t, i, task.ID)
 	}

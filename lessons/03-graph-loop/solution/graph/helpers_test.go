@@ -69,7 +69,10 @@ func tasks(nodes ...string) []graph.Task {
 func names(tasks []graph.Task) string {
 	var nodes []string
 	for _, task := range tasks {
-		nodes = append(nodes, task.Node+string(task.Input))
+		if task.Input != nil {
+			task.Node += "(input " + string(task.Input) + ")"
+		}
+		nodes = append(nodes, task.Node)
 	}
 	return fmt.Sprint(nodes)
 }

@@ -33,7 +33,7 @@ func replying(reply message.AIMessage, err error) llm.Model {
 // added runs the model node on a model that gives reply, and returns what it adds.
 func added(x *exercisetest.T, reply message.AIMessage) message.AIMessage {
 	state := stateOf(x, message.Human("Rain?"))
-	x.Given("the model replies\n%s", message.TranscriptWithIDs(list{reply}))
+	x.Given("the model replies\n%s", message.Transcript(list{reply}))
 	update, err := agent.CallModel(replying(reply, nil), "Be brief.", nil)(x.Context(), state)
 	require.NoError(x, err, "The node failed on a good reply.")
 	if len(update.Messages) != 1 || update.Messages[0].Type() != message.TypeAI {
