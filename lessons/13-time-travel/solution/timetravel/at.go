@@ -10,7 +10,7 @@ import (
 
 // Line returns the checkpoint with this id after all its ancestors, oldest
 // first, and nothing from any other branch. If thread has no such checkpoint, it
-// fails with Unknown.
+// fails with Unknown. It also fails if the thread cannot be read.
 func Line[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id int64) ([]checkpoint.Checkpoint[S, U], error) {
 	all, err := thread.Checkpoints(ctx)
 	if err != nil {
@@ -31,7 +31,8 @@ func Line[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id int6
 }
 
 // At returns the step that the checkpoint with this id saved, ready to carry on
-// from: its State, Next, Memo and Checkpoint, and no Writes. It fails as Line does.
+// from: its State, Next, Memo and Checkpoint, and no Writes. It fails if Line or
+// checkpoint.Fold does.
 func At[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id int64) (graph.Step[S, U], error) {
 	line, err := Line(ctx, thread, id)
 	if err != nil {

@@ -6,6 +6,7 @@
 package timetravel
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -31,8 +32,40 @@ func Unknown[S, U any](thread checkpoint.Thread[S, U], id int64) error {
 	return fmt.Errorf("%w: thread %q has none numbered %d, so take an id from its history", checkpoint.ErrNoCheckpoint, thread.ID, id)
 }
 
+// OpenAt opens thread with the checkpoint with this id as its head, so that the
+// next step to be saved is that one's child. It fails as At does.
+//
+// An id of 0 leaves the head where it is, with any tasks that have finished
+// since. In a new thread that is the zero Step.
+func OpenAt[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id int64) (*checkpoint.Log[S, U], error) {
+	log, err := thread.Open(ctx)
+	if err != nil || id == 0 {
+		return log, err
+	}
+	old, err := At(ctx, thread, id)
+	if err != nil {
+		return nil, err
+	}
+	log.Branch(old)
+	return log, nil
+}
+
+// LastNodeAt is LastNode of the Line to id. An id of 0 is before any checkpoint,
+// where the last node is graph.Start.
+func LastNodeAt[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id int64) (string, error) {
+	if id == 0 {
+		return graph.Start, nil
+	}
+	line, err := Line(ctx, thread, id)
+	if err != nil {
+		return "", err
+	}
+	return LastNode(line)
+}
+
 // LastNode returns the node whose write made the last checkpoint of line. A
-// checkpoint that only rewinds has no write, so its parent's counts.
+// checkpoint that only rewinds has no write, so its parent's counts. If
+// several nodes wrote in that step, it fails with ErrAmbiguous.
 func LastNode[S, U any](line []checkpoint.Checkpoint[S, U]) (string, error) {
 	for _, saved := range slices.Backward(line) {
 		if len(saved.Writes) == 0 {
