@@ -1,0 +1,75 @@
+// Screenshot remakes the README's picture of the chat page. It runs lesson 08's
+// program on the mock, and talks to it in Chromium.
+//
+//	go run ./scripts/screenshot
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+
+	"example.com/agent-workbook/scripts/e2e/rig"
+)
+
+func main() {
+	out := flag.String("o", "docs/images/chat.png", "write the picture to `FILE`")
+	scheme := flag.String("scheme", "light", "the colour `SCHEME`: light or dark")
+	flag.Parse()
+	t := new(script)
+	defer t.cleanUp()
+
+	server := rig.Start(t, rig.Build(t, "08-chat-service"), nil, "-pace", "0")
+	b := rig.NewBrowser(t)
+	b.Resize(1280, 780, 1.5)
+	b.Scheme(*scheme)
+	b.Open(server.URL)
+	for i, turns := range [][]string{
+		{"My name is Ada"},
+		{"Weather in Oslo and Lima?"},
+		{"what is the weather outside?", "Are you sure?", "And in Tokyo and Nairobi?"},
+	} {
+		b.Click("#new-thread")
+		b.Wait("#welcome", "")
+		for n, text := range turns {
+			b.Say(text)
+			b.WaitCount("#messages .assistant", n+1)
+		}
+		b.WaitCount("#thread-list li", i+1)
+	}
+	b.Wait("#panel", "structured_response")
+	b.Click("#steps li:nth-child(2) button")
+	b.Wait("#panel", "get_weather_for_location")
+	b.Click("#tab-diff")
+	b.Screenshot(*out)
+	fmt.Println("wrote", *out)
+}
+
+// script is a rig.T outside a test.
+type script struct{ cleanups []func() }
+
+func (*script) Helper() {}
+
+func (s *script) Cleanup(f func()) { s.cleanups = append(s.cleanups, f) }
+
+func (s *script) Fatalf(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, "error: "+format+"\n", args...)
+	s.cleanUp()
+	os.Exit(1)
+}
+
+func (s *script) TempDir() string {
+	dir, err := os.MkdirTemp("", "screenshot")
+	if err != nil {
+		s.Fatalf("%v", err)
+	}
+	s.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+func (s *script) cleanUp() {
+	for _, f := range slices.Backward(s.cleanups) {
+		f()
+	}
+}
