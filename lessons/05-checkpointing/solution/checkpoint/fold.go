@@ -32,13 +32,13 @@ func Fold[S, U any](g *graph.Graph[S, U], line []Checkpoint[S, U]) (S, error) {
 	return state, nil
 }
 
-// WorthSnapshot says whether a new checkpoint should hold the whole state. A
-// load had to decode before bytes, and with this checkpoint must decode after.
+// WorthSnapshot says whether a new checkpoint should hold the whole state. So
+// far a load decodes before bytes. With the new checkpoint it would decode after
+// bytes, or size() bytes if that checkpoint held a snapshot.
 //
-// A snapshot is worth it if it would at least halve that. The function size
-// says how many bytes a load would decode with one. It is slow, so it is called
-// only when the bytes reach another power of two: when one is above before and
-// not above after.
+// A snapshot is worth it if size() is at most half of after. But size is slow,
+// so it is called only if the bytes have reached another power of two, p, with
+// before < p <= after. At any other time the answer is false.
 func WorthSnapshot(before, after int, size func() int) bool {
 	doubled := bits.Len(uint(after)) > bits.Len(uint(before))
 	return doubled && 2*size() <= after

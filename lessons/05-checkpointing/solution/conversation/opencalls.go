@@ -7,8 +7,9 @@ import (
 
 // AnswerOpenCalls mends a conversation that stopped between a call and its
 // result, which a server would refuse from then on. It returns an update with a
-// failed tool message for each open call, in order, and true. Their text tells
-// the model that the call was cut short. It runs no tool and removes nothing.
+// failed tool message for each open call, in order, and true. Each has an id,
+// and a text that tells the model that the call was cut short. The update holds
+// nothing else: no tool is run, and no message is removed.
 //
 // If no call is open, it returns false.
 func AnswerOpenCalls(state chat.State) (chat.Update, bool) {

@@ -15,7 +15,6 @@ import (
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/shared/program"
-	"example.com/agent-workbook/shared/term"
 )
 
 // Client returns a client for the mock, or with -live for the user's provider.
@@ -65,9 +64,9 @@ func Converse(ctx context.Context, s *program.Session, thread conversation.Threa
 	}
 	part()
 	s.Printf("%s\n", Standing(thread.ID, status))
-	s.Printf("%s\n", Hang("", message.Transcript(status.State.Messages), 7))
+	s.Printf("%s\n", Hang("", message.Transcript(status.State.Messages), TypeWidth))
 	if response := status.State.StructuredResponse; response != nil {
-		s.Printf("%s\n", Hang("", "structured_response "+string(response), 7))
+		s.Printf("%s\n", Hang("", "structured_response "+string(response), TypeWidth))
 	}
 	s.Emit(status.State)
 	return nil
@@ -86,21 +85,4 @@ func Standing(id string, status checkpoint.Status[chat.State]) string {
 		next[i] = task.Node
 	}
 	return strings.TrimSuffix(fmt.Sprintf("thread %q is unfinished, at checkpoint %d; next: %s", id, status.Checkpoint, strings.Join(next, ", ")), "; next: ")
-}
-
-// Hang puts label in front of text, and blanks as wide in front of its other
-// lines. It wraps at 100 columns, but never within a line's first keep bytes,
-// which in a transcript hold the message's type.
-func Hang(label, text string, keep int) string {
-	var rows []string
-	margin := strings.Repeat(" ", term.Width(label))
-	for line := range strings.SplitSeq(term.Safe(text), "\n") {
-		cut := min(keep, len(line))
-		head := line[:cut]
-		for piece := range strings.SplitSeq(term.Wrap(line[cut:], max(100-len(margin)-keep, 20)), "\n") {
-			rows = append(rows, strings.TrimRight(label+head+piece, " "))
-			label, head = margin, strings.Repeat(" ", keep)
-		}
-	}
-	return strings.Join(rows, "\n")
 }

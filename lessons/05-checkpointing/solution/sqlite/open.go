@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,10 +44,11 @@ CREATE INDEX threads ON records (thread) WHERE seq = 1; -- for listing them: les
 // patience is how long to wait for another process that is writing.
 const patience = 10 * time.Second
 
-// The ways in which a file can be refused. Either way it is left as it was.
+// The ways in which a file can be refused. It is left as it was.
 var (
 	ErrNotOurs     = errkind.New("not_our_database", "not a database of threads: name another file")
 	ErrNewerFormat = errkind.New("newer_format", "written by a newer version of this program: update it, or name another file")
+	ErrDamaged     = errkind.New("damaged_database", "cut short or damaged: restore it from a backup, or name another file")
 )
 
 // Store is a store.Store in one file.
@@ -58,6 +60,9 @@ type Store struct {
 // Open opens the database at path, and makes it if the file is missing or empty.
 func Open(ctx context.Context, path string) (*Store, error) {
 	db, err := open(ctx, path)
+	if code(err)&0xff == codes.SQLITE_CORRUPT {
+		err = ErrDamaged
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -123,9 +128,24 @@ func peek(ctx context.Context, path string) error {
 		return ErrNotOurs
 	case err != nil:
 		return nil //nolint:nilerr // another process may be halfway through a write
-	default:
-		return checkMarks(id, format)
 	}
+	if err := checkMarks(id, format); err != nil {
+		return err
+	}
+	// SQLite notices a missing page, but reads the rest of a cut one as zeros.
+	var pageSize int64
+	if err := db.QueryRowContext(ctx, "PRAGMA page_size").Scan(&pageSize); err == nil && info.Size()%pageSize != 0 && !hasJournal(path) {
+		return ErrDamaged
+	}
+	return nil
+}
+
+// hasJournal reports whether SQLite has the means to finish a torn write to path.
+func hasJournal(path string) bool {
+	return slices.ContainsFunc([]string{"-wal", "-journal"}, func(suffix string) bool {
+		info, err := os.Stat(path + suffix)
+		return err == nil && info.Size() > 0
+	})
 }
 
 // prepare makes the tables, once however many processes start together.

@@ -9,7 +9,8 @@ import (
 
 // Append inserts record as one row of the table "records", with its time in
 // microseconds since 1970. If the key (thread, seq) is taken, as IsDuplicate
-// tells, it fails with store.ErrConflict.
+// tells, it fails with store.ErrConflict. Any other failure is returned too, but
+// not as a conflict.
 func (s *Store) Append(ctx context.Context, thread string, record store.Record) error {
 	_, err := s.DB.ExecContext(ctx,
 		"INSERT INTO records (thread, seq, parent, kind, time, data) VALUES (?, ?, ?, ?, ?, ?)",
@@ -21,7 +22,8 @@ func (s *Store) Append(ctx context.Context, thread string, record store.Record) 
 }
 
 // Read returns at most limit of the thread's records whose Seq is less than
-// before, newest first.
+// before, newest first. A limit of 0 or less gives none. Read returns any
+// failure of the query, and leaves no rows open.
 func (s *Store) Read(ctx context.Context, thread string, before int64, limit int) ([]store.Record, error) {
 	rows, err := s.DB.QueryContext(ctx,
 		"SELECT seq, parent, kind, time, data FROM records WHERE thread = ? AND seq < ? ORDER BY seq DESC LIMIT ?",

@@ -8,7 +8,7 @@ import (
 )
 
 // Memory is a Store that lasts as long as its process. Its zero value is ready
-// to use.
+// to use, by any number of goroutines at once.
 type Memory struct {
 	mu      sync.Mutex
 	threads map[string][]Record // each in order of Seq
@@ -37,7 +37,8 @@ func (m *Memory) Append(ctx context.Context, thread string, record Record) error
 }
 
 // Read returns copies of at most limit of the thread's records whose Seq is
-// less than before, newest first. It fails with ctx.Err() if ctx has ended.
+// less than before, newest first. An unknown thread has none, and a limit of 0
+// or less gives none. It fails with ctx.Err() if ctx has ended.
 func (m *Memory) Read(ctx context.Context, thread string, before int64, limit int) ([]Record, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

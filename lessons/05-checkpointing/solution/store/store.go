@@ -32,8 +32,8 @@ type Store interface {
 	Append(ctx context.Context, thread string, record Record) error
 
 	// Read returns at most limit of the thread's records whose Seq is less than
-	// before, newest first. An unknown thread has none, which is no error. The
-	// caller may change what it gets.
+	// before, newest first. An unknown thread has none, which is no error, and a
+	// limit of 0 or less gives none. The caller may change what it gets.
 	Read(ctx context.Context, thread string, before int64, limit int) ([]Record, error)
 }
 

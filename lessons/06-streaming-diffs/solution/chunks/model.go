@@ -56,6 +56,9 @@ func receive(ctx context.Context, api *openai.Client, request openai.ChatComplet
 		if errors.Is(err, io.EOF) {
 			return chunks, nil
 		}
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, ErrTruncated
+		}
 		if err != nil {
 			return nil, err
 		}

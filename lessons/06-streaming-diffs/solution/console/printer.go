@@ -13,9 +13,6 @@ import (
 	"example.com/agent-workbook/shared/term"
 )
 
-// typeWidth is the width of the column in which a transcript names a type.
-const typeWidth = 7
-
 // Printer shows the events of one run to people.
 type Printer struct {
 	out    io.Writer
@@ -64,7 +61,7 @@ func (p *Printer) EndLine() {
 
 func (p *Printer) transcript(name, text string) {
 	p.EndLine()
-	fmt.Fprintln(p.out, session.Hang(label(name), text, typeWidth))
+	fmt.Fprintln(p.out, session.Hang(label(name), text, session.TypeWidth))
 }
 
 func label(name string) string { return term.Pad(term.Line(name), 6) + " " }

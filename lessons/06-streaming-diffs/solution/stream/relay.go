@@ -9,10 +9,12 @@ import (
 // sends, and then its error if it has one.
 //
 // Send may be called from any goroutine. It waits until the reader has dealt
-// with the item, and returns true. Once the reader has left, it returns false.
+// with the item, and returns true, even if ctx has ended. If the reader leaves
+// its loop instead, or has left, send returns false.
 //
-// However the reader leaves its loop, even by a panic, produce's context is
-// cancelled, and the loop does not end until produce has returned.
+// However the reader leaves, even by a panic, produce's context is cancelled
+// before any send returns false, and the loop does not end until produce has
+// returned.
 func Relay[T any](ctx context.Context, produce func(ctx context.Context, send func(T) bool) error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)

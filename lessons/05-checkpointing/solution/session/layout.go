@@ -1,0 +1,34 @@
+package session
+
+import (
+	"strings"
+
+	"example.com/agent-workbook/shared/term"
+)
+
+// TypeWidth is the width of the column in which a transcript names a type.
+const TypeWidth = 7
+
+const pageWidth = 100
+
+// Hang puts label in front of text, and blanks as wide in front of its other
+// lines. It wraps at 100 columns, and indents the rest of a wrapped line by keep,
+// which for a transcript is TypeWidth.
+func Hang(label, text string, keep int) string {
+	margin := strings.Repeat(" ", term.Width(label))
+	return label + strings.ReplaceAll(wrap(text, pageWidth-len(margin), keep), "\n", "\n"+margin)
+}
+
+// WrapTranscript wraps a transcript, and leaves its column of types clear.
+func WrapTranscript(text string, columns int) string { return wrap(text, columns, TypeWidth) }
+
+func wrap(text string, columns, keep int) string {
+	lines := strings.Split(term.Safe(text), "\n")
+	for i, line := range lines {
+		letters := []rune(line)
+		cut := min(keep, len(letters))
+		rest := term.Wrap(string(letters[cut:]), max(columns-keep, 20))
+		lines[i] = string(letters[:cut]) + strings.ReplaceAll(rest, "\n", "\n"+strings.Repeat(" ", keep))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,99 @@
+package stream_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
+)
+
+const everything = stream.Updates | stream.Values | stream.Tokens | stream.Progress | stream.Nested
+
+func talks(ctx context.Context, _ string) (word, error) {
+	stream.Report(ctx, "busy")
+	stream.Token(ctx, "")
+	stream.Token(stream.Mute(ctx, stream.Tokens), "muted")
+	stream.Token(ctx, "su")
+	return "sun", nil
+}
+
+func TestModesChooseEvents(t *testing.T) {
+	run := chain(t, talks).Start("in")
+	for modes, want := range map[stream.Mode]string{
+		0:               "(no events)",
+		stream.Tokens:   `token "su" from a`,
+		stream.Progress: `progress "busy" from a`,
+		everything:      "value \"in\"\nprogress \"busy\" from a\ntoken \"su\" from a\nupdate \"sun\" from a\nvalue \"in sun\"",
+	} {
+		events := stream.Events(t.Context(), run, modes)
+		for range 2 { // ranging again runs it again
+			got, err := collect(events)
+			require.NoError(t, err)
+			assert.Equal(t, want, show(got...))
+		}
+	}
+	state, err := run.Final(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, "in sun", state, "a node can talk with nobody listening")
+}
+
+func TestAFailureComesAfterWhatFinished(t *testing.T) {
+	offline := errors.New("offline")
+	b := graph.New(addWord)
+	b.AddNode("a", says("sun"))
+	b.AddNode("b", func(context.Context, string) (word, error) { return "", offline })
+	b.AddEdge(graph.Start, "a", "b")
+	b.AddEdge("a", graph.End)
+	b.AddEdge("b", graph.End)
+	g, err := b.Compile()
+	require.NoError(t, err)
+	got, err := collect(stream.Events(t.Context(), g.Start("in"), everything))
+	require.ErrorIs(t, err, offline)
+	assert.Equal(t, "value \"in\"\nupdate \"sun\" from a", show(got...))
+}
+
+func TestAPanicOutsideANodeIsAnError(t *testing.T) {
+	var run graph.Run[string, word]
+	_, err := collect(stream.Events(t.Context(), run, everything))
+	require.ErrorAs(t, err, new(*graph.PanicError))
+}
+
+func TestEventsOfAGraphInsideANode(t *testing.T) {
+	inner := chain(t, says("cold"), talks)
+	outer := chain(t, func(ctx context.Context, _ string) (word, error) {
+		for s, err := range inner.Start("")(ctx) {
+			if err = errors.Join(err, stream.Forward(ctx, s)); err != nil {
+				return "", err
+			}
+		}
+		return "", nil
+	})
+	got, err := collect(stream.Events(t.Context(), outer.Start(""), stream.Tokens|stream.Nested))
+	require.NoError(t, err)
+	path := []graph.Task{{Node: "a"}}
+	assert.Equal(t, []event{
+		{Mode: stream.Nested, Node: "a", Path: path, Data: []byte(`"cold"`)},
+		{Mode: stream.Tokens, Node: "b", Path: path, Text: "su"},
+		{Mode: stream.Nested, Node: "b", Path: path, Data: []byte(`"sun"`)},
+	}, got)
+}
+
+func BenchmarkToken(b *testing.B) {
+	b.ReportAllocs()
+	g := chain(b, func(ctx context.Context, _ string) (word, error) {
+		for range b.N {
+			stream.Token(ctx, "sun")
+		}
+		return "", nil
+	})
+	tokens := 0
+	for range stream.Events(b.Context(), g.Start(""), stream.Tokens) {
+		tokens++
+	}
+	require.Equal(b, b.N, tokens)
+}
