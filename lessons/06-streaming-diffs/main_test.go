@@ -101,7 +101,7 @@ func TestPlainOutputIsSteadyAndFits(t *testing.T) {
 		got := output(t, flag)
 		assert.Contains(t, got, want)
 		assert.Equal(t, got, output(t, flag))
-		for line := range strings.Lines(got) {
+		for line := range strings.SplitSeq(got, "\n") {
 			assert.LessOrEqual(t, term.Width(line), 100, line)
 		}
 	}
