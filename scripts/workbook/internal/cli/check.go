@@ -90,13 +90,14 @@ func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*co
 
 // urgency ranks results: of many, the earliest failure is explained.
 func urgency(r check.Result) int {
-	switch {
-	case r.Standing.Status == workspace.Passed:
+	switch r.Standing.Status {
+	case workspace.Passed:
 		return min(len(r.Restored), 1)
-	case r.Standing.Status == workspace.Unavailable:
+	case workspace.Unavailable:
 		return 2
+	default:
+		return 3
 	}
-	return 3
 }
 
 func explainFailure(ctx context.Context, out io.Writer, checker *check.Checker, r check.Result) error {

@@ -63,7 +63,7 @@ func (v *verifier) checkConsole(ctx context.Context, p *page) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	if err := mirror(dir, v.solved); err != nil {
 		return err
 	}
