@@ -44,14 +44,19 @@ func (g *Graph[S, U]) Apply(state S, writes []Write[U]) (_ S, err error) {
 
 // Plan is the third phase: it follows the edges of the nodes that wrote, and
 // returns the new step, whole. Even with an error the result has its Writes.
-func (g *Graph[S, U]) Plan(from Step[S, U], writes []Write[U], state S) (step Step[S, U], err error) {
+func (g *Graph[S, U]) Plan(from Step[S, U], writes []Write[U], state S) (Step[S, U], error) {
+	return g.plan(from, writes, writes, state)
+}
+
+// plan follows the edges of just the leading writes.
+func (g *Graph[S, U]) plan(from Step[S, U], writes, leading []Write[U], state S) (step Step[S, U], err error) {
 	defer Catch(&err)
 	step = Step[S, U]{Writes: writes, State: state, Memo: from.Memo}
-	for _, write := range writes {
+	for _, write := range leading {
 		for _, edge := range g.parts.Edges[write.Node] {
 			// A router sees its own node's write, and not a sibling's.
 			seen := state
-			if edge.Pick != nil && len(writes) > 1 {
+			if edge.Pick != nil && len(leading) > 1 {
 				if seen, err = g.Reduce(from.State, write.Update); err != nil {
 					return step, fmt.Errorf("applying the update from %s: %w", write.Node, err)
 				}

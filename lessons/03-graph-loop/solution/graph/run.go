@@ -24,7 +24,7 @@ func (g *Graph[S, U]) Start(input U) Run[S, U] {
 }
 
 // Inject returns the step that would follow at if node had returned update.
-// The work in at.Done is kept, and the tasks that were waiting are dropped.
+// The writes in at.Done are kept, but node's edges alone say what is next.
 func (g *Graph[S, U]) Inject(at Step[S, U], node string, update U) (Step[S, U], error) {
 	if node != Start && g.parts.Nodes[node] == nil {
 		return Step[S, U]{}, fmt.Errorf("%w: this graph has no %q", ErrUnknownNode, node)
@@ -37,9 +37,7 @@ func (g *Graph[S, U]) Inject(at Step[S, U], node string, update U) (Step[S, U], 
 			return Step[S, U]{}, err
 		}
 	}
-	step, err := g.Plan(at, writes[len(at.Done):], state)
-	step.Writes = writes
-	return step, err
+	return g.plan(at, writes, writes[len(at.Done):], state)
 }
 
 // Fail returns the steps of a run that failed before its first one.

@@ -21,6 +21,10 @@ func Join[S, U any](b *graph.Builder[S, U], from []string, to string) {
 	}
 	key := fmt.Sprintf("%s after %v", to, from)
 	b.After = append(b.After, func(step graph.Step[S, U]) (graph.Step[S, U], error) {
+		if n := len(step.Writes); n > 0 && step.Writes[n-1].Node == graph.Start {
+			step.Memo = nil // new input: the work that it keeps is no arrival
+			return step, nil
+		}
 		joins := map[string][]string{}
 		if step.Memo != nil {
 			if err := json.Unmarshal(step.Memo, &joins); err != nil {
