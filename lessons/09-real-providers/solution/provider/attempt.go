@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
-	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
 )
 
@@ -52,51 +49,6 @@ func attempt(caller context.Context, config Config, request outgoing) (message.A
 		return message.AIMessage{}, failure
 	}
 	return reply, err
-}
-
-// send has go-openai make the request, and returns the response unread.
-func send(ctx context.Context, config Config, request outgoing) (*http.Response, error) {
-	beneath := &tap{client: config.HTTP, request: request}
-	api := wire.New(wire.Config{BaseURL: strings.TrimRight(config.BaseURL, "/"), APIKey: config.APIKey, HTTP: &http.Client{Transport: beneath}}).API
-	var err error
-	if config.NoStream {
-		_, err = api.CreateChatCompletion(ctx, request.body)
-	} else {
-		_, err = api.CreateChatCompletionStream(ctx, request.body)
-	}
-	if beneath.response != nil {
-		return beneath.response, nil
-	}
-	for wrapper := new(url.Error); errors.As(err, &wrapper); {
-		err = wrapper.Err // without the URL, which may hold a secret
-	}
-	if !beneath.sent {
-		return nil, &Error{Kind: BadRequest, Message: "the request was not sent: " + err.Error(), advice: "Check the model's name, its settings and the base URL."}
-	}
-	return nil, Failure{Message: "no connection: " + err.Error()}.asError()
-}
-
-// tap sits under go-openai for one request. It adds what the library's types
-// have no room for, and keeps the response.
-type tap struct {
-	client   *http.Client
-	request  outgoing
-	sent     bool
-	response *http.Response
-}
-
-func (t *tap) RoundTrip(request *http.Request) (*http.Response, error) {
-	request, err := t.request.withExtras(request)
-	if err != nil {
-		return nil, err
-	}
-	t.sent = true
-	response, err := t.client.Do(request) //nolint:bodyclose // attempt closes it
-	if err != nil {
-		return nil, err
-	}
-	t.response = response
-	return &http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}, nil
 }
 
 // reading is one response being read.

@@ -84,20 +84,16 @@ func (e *Error) ErrorKind() string { return string(e.Kind) }
 // Is makes an empty reply match llm.ErrEmpty, as it does from any other model.
 func (e *Error) Is(target error) bool { return e.Kind == Empty && target == llm.ErrEmpty }
 
-// withoutKey hides a key that a server has echoed. A short stand-in such as "x"
-// is hidden only where it is a word, or it would spoil the message.
-func withoutKey(text, key string) string {
-	const hidden = "[key]"
-	switch {
-	case len(key) >= 8:
-		return strings.ReplaceAll(text, key, hidden)
-	case key != "":
-		return regexp.MustCompile(`[\w-]+`).ReplaceAllStringFunc(text, func(word string) string {
-			if word == key {
-				return hidden
-			}
-			return word
-		})
+// hide takes out a key that a server has echoed. A short stand-in such as "x" is
+// hidden only where it is a word, or it would spoil the message.
+func (e *Error) hide(key string) {
+	for _, text := range []*string{&e.Message, &e.labels} {
+		switch {
+		case len(key) >= 8:
+			*text = strings.ReplaceAll(*text, key, "[key]")
+		case key != "":
+			word := regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(strings.ToValidUTF8(key, "")) + `($|[^\w-])`)
+			*text = word.ReplaceAllString(*text, "${1}[key]${2}")
+		}
 	}
-	return text
 }

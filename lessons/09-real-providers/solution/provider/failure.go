@@ -64,7 +64,7 @@ func (c *chunk) failure(status int) (Failure, bool) {
 		fields.Message = cmp.Or(inner.Message, text(nested)) + " " + inner.Metadata.Raw
 	case code != "" && code != "0":
 		fields = errorFields{Code: miniMaxStatuses[code], Message: c.BaseResp.Message + " (code " + code + ")"}
-	case len(c.Choices) > 0 || fields.Message == "" && fields.Code == "":
+	case len(c.Choices) > 0, fields.Message == "" && fields.Code == "", fields.Code == "0", fields.Code == "200":
 		return Failure{}, false
 	}
 	return Failure{status, string(fields.Code), string(fields.Type), strings.TrimSpace(string(fields.Message))}, true

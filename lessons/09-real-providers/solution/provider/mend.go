@@ -1,14 +1,11 @@
 package provider
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/json"
 	"errors"
-	"io"
-	"net/http"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -24,18 +21,23 @@ const (
 	needsReasoning   rule = 1 << iota // beside every call: DeepSeek
 	refusesReasoning                  // Groq
 	needsSignature                    // on the first call of a message: Gemini
+	checksSignature                   // and refuses one that another model made
 	needsShortIDs                     // Mistral
 	needsBridge                       // between a tool message and the user's: Mistral
 	refusesMaxTokens                  // and wants max_completion_tokens: OpenAI
 	refusesStreamOptions
 )
 
-// ruleBehind returns the rule that a refusal complains of, or none.
-func ruleBehind(e *Error) rule {
+// ruleBehind returns the rule that a refusal complains of, or none. The request
+// had kept the rules in kept.
+func ruleBehind(e *Error, kept rule) rule {
 	switch said := e.labels + " " + e.Message; {
 	case e.Kind != BadRequest || e.Begun:
 		return 0
 	case mentions(said, "thought_signature", "thought signature"):
+		if kept&needsSignature != 0 {
+			return checksSignature
+		}
 		return needsSignature
 	case mentions(said, "reasoning_content") && mentions(said, "passed back", "missing", "required"):
 		return needsReasoning
@@ -62,7 +64,7 @@ type extras struct {
 	calls   map[int]json.RawMessage
 }
 
-// unsigned is what Google says to send for a call that Gemini did not make.
+// unsigned stands in for the signature of a call that this Gemini model did not make.
 var unsigned = json.RawMessage(`{"google":{"thought_signature":"skip_thought_signature_validator"}}`)
 
 // prepare fits request to the server. It changes the wire messages only, which
@@ -130,7 +132,7 @@ func (out outgoing) giveBack(m *openai.ChatCompletionMessage, ai message.AIMessa
 	}
 	for j, call := range ai.ToolCalls {
 		switch demanded := rules&needsSignature != 0; {
-		case call.Opaque != nil && (own || demanded):
+		case call.Opaque != nil && (own || demanded && rules&checksSignature == 0):
 			more.calls[j] = call.Opaque
 		case demanded && j == 0:
 			more.calls[j] = unsigned
@@ -146,42 +148,4 @@ func (out outgoing) giveBack(m *openai.ChatCompletionMessage, ai message.AIMessa
 func shorten(id string) string {
 	sum := sha256.Sum256([]byte(id))
 	return base32.StdEncoding.EncodeToString(sum[:])[:9]
-}
-
-type object = map[string]json.RawMessage
-
-// withExtras returns request with the extras written into its JSON.
-func (out outgoing) withExtras(request *http.Request) (*http.Request, error) {
-	if len(out.extras) == 0 {
-		return request, nil
-	}
-	var body object
-	var messages []object
-	err := json.NewDecoder(request.Body).Decode(&body)
-	if err = errors.Join(err, json.Unmarshal(body["messages"], &messages)); err != nil {
-		return nil, err
-	}
-	encode := func(value any) json.RawMessage {
-		data, failure := json.Marshal(value)
-		err = errors.Join(err, failure)
-		return data
-	}
-	for i, more := range out.extras {
-		if len(more.details) > 0 {
-			messages[i]["reasoning_details"] = encode(more.details)
-		}
-		var calls []object
-		if len(more.calls) > 0 && json.Unmarshal(messages[i]["tool_calls"], &calls) == nil {
-			for j, extra := range more.calls {
-				calls[j]["extra_content"] = extra
-			}
-			messages[i]["tool_calls"] = encode(calls)
-		}
-	}
-	body["messages"] = encode(messages)
-	data := encode(body)
-	request = request.Clone(request.Context())
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
-	request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(data)), int64(len(data))
-	return request, err
 }

@@ -61,8 +61,8 @@ func Once(config Config) llm.Model {
 			if !ok {
 				return reply, failure
 			}
-			rules |= ruleBehind(refusal)
-			refusal.Message = withoutKey(refusal.Message, config.APIKey)
+			rules |= ruleBehind(refusal, rules)
+			refusal.hide(config.APIKey)
 			if next, err = prepare(config, request, rules); reflect.DeepEqual(next, sent) {
 				return message.AIMessage{}, refusal
 			}

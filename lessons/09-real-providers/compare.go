@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chunks"
+	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
+	"example.com/agent-workbook/shared/exercise"
+	"example.com/agent-workbook/shared/mock"
+	"example.com/agent-workbook/shared/program"
+	"example.com/agent-workbook/shared/term"
+)
+
+// trial is one way in which a server can surprise a client.
+type trial struct {
+	dialect, about string
+	script         []mock.Reply
+}
+
+func weatherIn(arguments string) mock.Call { return mock.Call{Name: "weather", Arguments: arguments} }
+
+var trials = []trial{
+	{"ollama", "two calls, both with index 0", []mock.Reply{
+		{ToolCalls: []mock.Call{weatherIn(`{"city":"Oslo"}`), weatherIn(`{"city":"Lima"}`)}},
+	}},
+	{"llamacpp", "arguments as an object, not a string", []mock.Reply{{ToolCalls: []mock.Call{weatherIn(`{"city":"Oslo"}`)}}}},
+	{"minimax", "reasoning inside the text", []mock.Reply{{Reasoning: "They want a pun.", Content: "Sun-sational!"}}},
+	{"openai", "the token limit cuts a reply off", []mock.Reply{{Content: "It is safe to sail, unless", FinishReason: "length"}}},
+	{"openai", "a 429 that passes", []mock.Reply{
+		{Status: http.StatusTooManyRequests, Error: "Slow down.", Headers: map[string]string{"Retry-After-Ms": "20"}},
+		{Content: "Worth the wait."},
+	}},
+	{"minimax", "no credit left, said inside a 200", []mock.Reply{{Status: http.StatusPaymentRequired, Error: "No credit."}}},
+}
+
+// compare sends the same bytes to lesson 06's model and to this lesson's.
+func compare(ctx context.Context, s *program.Session) error {
+	request := llm.Request{Messages: []message.BaseMessage{message.Human("What is the weather?")}}
+	for i, t := range trials {
+		server := func() *http.Client {
+			return mock.New(mock.Options{Dialect: t.dialect, Script: t.script, RepeatLast: true}).HTTPClient()
+		}
+		plain := chunks.Model(wire.New(wire.Config{BaseURL: mock.BaseURL, Model: "forecaster", HTTP: server()}))
+		yours := provider.New(provider.Config{BaseURL: mock.BaseURL, Model: "forecaster", HTTP: server()})
+		if i > 0 {
+			s.Println()
+		}
+		s.Printf("%s: %s\n", t.dialect, t.about)
+		for j, model := range []llm.Model{plain, yours} {
+			reply, err := model(ctx, request)
+			if errors.Is(err, exercise.ErrUnsolved) || errors.Is(err, context.Canceled) {
+				return err
+			}
+			s.Printf("  %-10s %s\n", []string{"go-openai", "yours"}[j], term.Clip(outcome(reply, err), 86))
+		}
+	}
+	return nil
+}
+
+func outcome(reply message.AIMessage, err error) string {
+	if err != nil {
+		return "error: " + term.Line(err.Error())
+	}
+	var parts []string
+	if reply.Text() != "" {
+		parts = append(parts, fmt.Sprintf("says %q", reply.Text()))
+	}
+	if reply.Reasoning != "" {
+		parts = append(parts, fmt.Sprintf("thinks %q", reply.Reasoning))
+	}
+	for _, call := range reply.ToolCalls {
+		parts = append(parts, fmt.Sprintf("calls %s %s", call.Name, cmp.Or(call.InvalidArgs, string(call.Args))))
+	}
+	return strings.Join(parts, ", ")
+}
