@@ -51,6 +51,16 @@ func (p Place) Outermost() Place {
 // ThreadID returns the id of p's thread.
 func (p Place) ThreadID() string { return p.journal.thread }
 
+// Visit counts, in memory alone, how often this run of p's task has visited
+// name, this time included. A task that runs again counts from 1: lesson 14.
+func (p Place) Visit(name string) int {
+	p.journal.mu.Lock()
+	defer p.journal.mu.Unlock()
+	key := noteKey{p.Task.ID, "visit " + name}
+	p.journal.remember(key, nil)
+	return len(p.journal.notes[key])
+}
+
 // Note saves value, as JSON, among the notes of p's task. Like a checkpoint, it
 // is saved even if ctx has just ended.
 func Note[T any](ctx context.Context, p Place, kind string, value T) error {
