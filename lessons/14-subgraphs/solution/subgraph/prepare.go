@@ -13,7 +13,9 @@ import (
 // Otherwise it is a thread with this name as its id, in StoreAt that place and
 // Within it. A thread with no checkpoint starts on input. One that has any is
 // resumed, so input does not go in twice and no finished step runs again, and
-// Earlier holds the writes of all its checkpoints.
+// Earlier holds the writes of all its checkpoints, oldest first.
+//
+// Prepare fails if the child's store or its checkpoints cannot be read.
 func Prepare[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], input U) (Child[S, U], error) {
 	place, saved := checkpoint.Here(ctx)
 	if !saved {

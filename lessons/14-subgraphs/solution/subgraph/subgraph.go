@@ -11,17 +11,10 @@ package subgraph
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
-	"example.com/agent-workbook/shared/errkind"
 )
-
-// MaxDepth is how deep graphs may nest.
-const MaxDepth = 16
-
-// ErrTooDeep means that graphs nest deeper than MaxDepth.
-var ErrTooDeep = errkind.New("too_deep", fmt.Sprintf("subgraphs nest more than %d deep: look for a graph that calls itself", MaxDepth))
 
 // Result is what a child's run came to.
 type Result[S, U any] struct {
@@ -37,13 +30,22 @@ type Child[S, U any] struct {
 
 // Call runs g on input, inside the task that is running under ctx. The name
 // tells this child from any other that the same task calls.
+//
+// The child's own failure comes back as it is. A failure of the machinery, such
+// as ErrTooDeep, is marked with graph.Halt: no model should be asked to mend it.
 func Call[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], input U) (Result[S, U], error) {
-	if len(graph.Running(ctx)) > MaxDepth {
-		return Result[S, U]{}, graph.Halt(ErrTooDeep) // no model should be asked to try that again
+	ctx, leave, err := enter(ctx)
+	if err != nil {
+		return Result[S, U]{}, graph.Halt(err)
 	}
+	defer leave()
 	child, err := Prepare(ctx, name, g, input)
 	if err != nil {
 		return Result[S, U]{}, graph.Halt(err)
 	}
-	return Collect(ctx, child)
+	result, err := Collect(ctx, child)
+	if cause := context.Cause(ctx); err != nil && errors.Is(cause, ErrTooDeep) {
+		return Result[S, U]{}, graph.Halt(cause) // once, and not from every task that it stopped
+	}
+	return result, err
 }
