@@ -153,3 +153,26 @@ func TestExercise5_CountsCallsThatOverlap(t *testing.T) {
 	_, err := model(x.Context(), question)
 	require.ErrorIs(x, err, provider.ErrBudget, "Some of the calls were not counted.")
 }
+
+func TestExercise5_HandsTheContextOn(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("The context carries Ctrl-C to the model, and the model's tokens to the user.")
+	ctx, cancel := context.WithCancel(x.Context())
+	defer cancel()
+	well := &flaky{answer: x.Word()}
+	down := func(context.Context, llm.Request) (message.AIMessage, error) {
+		cancel()
+		return message.AIMessage{}, &provider.Error{Kind: provider.Server}
+	}
+	x.Given("the context is cancelled while the first model fails")
+	_, err := provider.Fallback(down, well.model)(ctx, question)
+	x.Solved(err)
+	require.ErrorIs(x, err, context.Canceled, "Fallback did not hand its context to the second model.")
+
+	x.Given("the context has been cancelled")
+	_, err = provider.Fallback(well.model, down)(ctx, question)
+	require.ErrorIs(x, err, context.Canceled, "Fallback did not hand its context to the first model.")
+	_, err = provider.Budget(well.model, 1)(ctx, question)
+	x.Solved(err)
+	require.ErrorIs(x, err, context.Canceled, "Budget did not hand its context to the model.")
+}

@@ -111,7 +111,7 @@ func withSettings(body openai.ChatCompletionRequest, config Config, rules rule) 
 		body.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
 	}
 	older := body
-	older.MaxTokens, older.MaxCompletionTokens = body.MaxCompletionTokens, 0
+	older.MaxTokens, older.MaxCompletionTokens = body.MaxCompletionTokens, 0 //nolint:staticcheck // deprecated at OpenAI, and all that others know
 	if rules&refusesMaxTokens != 0 || errors.Is(openai.NewReasoningValidator().Validate(older), openai.ErrReasoningModelMaxTokensDeprecated) {
 		return body
 	}

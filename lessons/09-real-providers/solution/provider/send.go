@@ -50,7 +50,7 @@ func (t *tap) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	t.sent = true
-	response, err := t.client.Do(request) //nolint:bodyclose // attempt closes it
+	response, err := t.client.Do(request) // attempt closes the body
 	if err != nil {
 		return nil, err
 	}
