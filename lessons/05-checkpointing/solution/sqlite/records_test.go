@@ -89,3 +89,16 @@ func TestExercise5_ReportsOtherFailures(t *testing.T) {
 	_, err = s.Read(t.Context(), "a", store.Newest, 1)
 	require.Error(x, err, "Read reported success.")
 }
+
+func TestExercise5_ReportsAQueryThatFailsHalfway(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("rows.Next returns false at the end, and also on a failure. Only rows.Err tells a whole log from half of one.")
+	s := open(x, newPath(t))
+	exec(x, s, `INSERT INTO records VALUES ('a', 1, 0, 'step', 0, '{'), ('a', 2, 1, 'step', 0, '{}');
+		ALTER TABLE records RENAME TO kept;
+		CREATE VIEW records AS SELECT thread, seq, parent, kind, time, json(data) AS data FROM kept`)
+	x.Given("the database returns record 2, and then fails on record 1")
+	_, err := s.Read(t.Context(), "a", store.Newest, 10)
+	x.Solved(err)
+	require.Error(x, err, "Read reported success.")
+}

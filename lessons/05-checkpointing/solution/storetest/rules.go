@@ -64,7 +64,7 @@ func conflict(t *trial) {
 	t.append(log[:3]...)
 	for _, again := range []store.Record{record(3, "second"), record(1, "second"), log[2]} {
 		if err := t.store.Append(t.ctx, t.thread, again); !errors.Is(err, store.ErrConflict) {
-			t.failf("a second %s\n  want  store.ErrConflict\n  got   %v", t.appendCall(again), err) //nolint:errorlint // err may be nil
+			t.failf("a second %s\n  want  store.ErrConflict\n  got   %v", t.appendCall(again), err)
 		}
 		t.holds(log[:3]...)
 	}
@@ -136,7 +136,7 @@ func cancelled(t *trial) {
 	cancel()
 	expect := func(call string, err error) {
 		if !errors.Is(err, context.Canceled) {
-			t.failf("%s with a cancelled ctx\n  want  context.Canceled\n  got   %v", call, err) //nolint:errorlint // err may be nil
+			t.failf("%s with a cancelled ctx\n  want  context.Canceled\n  got   %v", call, err)
 		}
 	}
 	expect(t.appendCall(log[1]), t.store.Append(ended, t.thread, log[1]))
