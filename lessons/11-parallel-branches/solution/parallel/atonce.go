@@ -3,8 +3,8 @@ package parallel
 import "sync"
 
 // AtOnce calls work on every item, with up to limit calls running at a time, and
-// returns when all have ended. A limit below 1 counts as 1. It never has more
-// than limit goroutines, however many items there are.
+// returns when all have ended. A limit below 1 counts as 1. Items are taken in
+// order, each as soon as there is room. One that is waiting has no goroutine.
 //
 // Outcome i belongs to item i, whichever call ended first. One call's error does
 // not stop the others.

@@ -1,10 +1,6 @@
 package parallel
 
-import (
-	"slices"
-
-	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
-)
+import "example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 
 // Arrive moves a join on by one step. The join waits for every node of from, and
 // arrived lists those that have run so far. Arrive adds the ones that wrote in
@@ -14,16 +10,19 @@ import (
 // starts again empty. Otherwise it returns the arrivals, in any order, and false.
 // It changes none of its arguments.
 func Arrive[U any](from, arrived []string, writes []graph.Write[U]) (now []string, fire bool) {
-	missing := false
+	ran := map[string]bool{}
+	for _, node := range arrived {
+		ran[node] = true
+	}
+	for _, write := range writes {
+		ran[write.Node] = true
+	}
 	for _, node := range from {
-		wrote := slices.ContainsFunc(writes, func(write graph.Write[U]) bool { return write.Node == node })
-		if wrote || slices.Contains(arrived, node) {
+		if ran[node] {
 			now = append(now, node)
-		} else {
-			missing = true
 		}
 	}
-	if missing {
+	if len(now) < len(from) {
 		return now, false
 	}
 	return nil, true

@@ -16,7 +16,7 @@ type Request struct {
 // Decision is their answer. To edit a call, approve it with other Args.
 type Decision struct {
 	Approve bool                       `json:"approve"`
-	Args    map[string]json.RawMessage `json:"args,omitempty"`   // in place of the model's
+	Args    map[string]json.RawMessage `json:"args,omitempty"`   // if any, in place of all the model's
 	Reason  string                     `json:"reason,omitempty"` // for the model, if the call is rejected
 }
 

@@ -15,12 +15,13 @@ import (
 // answered with a Decision.
 //
 //   - Approved, the tool runs as it was called.
-//   - Approved with Args, it runs with those in place of the model's. The result
-//     also gives them, since the history still shows the model's.
+//   - Approved with Args, it runs with those in place of the model's. Its result
+//     or error also gives them, since the history still shows the model's.
 //   - Rejected, it does not run. The call fails with an ordinary error that
 //     holds the Reason, so the model can tell the user.
 //
-// If percall.Call finds no call, it fails with graph.Halt(ErrSharedTask).
+// Errors of interrupt.Ask and of the tool are handed up, so that errors.Is finds
+// them. If percall.Call finds no call, it fails with graph.Halt(ErrSharedTask).
 func Require(t tool.Tool) tool.Tool {
 	run := t.Run
 	t.Run = func(ctx context.Context, args json.RawMessage) (string, error) {
@@ -40,11 +41,12 @@ func Require(t tool.Tool) tool.Tool {
 		if err != nil {
 			return "", err
 		}
+		notice := fmt.Sprintf("The user changed the arguments to %s.", edited)
 		result, err := run(ctx, edited)
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("%w. %s", err, notice)
 		}
-		return fmt.Sprintf("%s (The user changed the arguments to %s.)", result, edited), nil
+		return result + " " + notice, nil
 	}
 	return t
 }

@@ -10,7 +10,8 @@ import (
 // questions of the same task.
 //
 // If its slot holds an answer, Ask returns that. If not, it puts the question in
-// the slot and fails with ErrPaused, and the caller must return that error.
+// the slot and fails with ErrPaused, and the caller must return that error. If
+// SlotFor or Put fails, Ask fails with that error, which is no pause.
 //
 // Every error of Ask, ErrNoThread too, is marked with graph.Halt. Otherwise a
 // toolbox would hand it to the model as a failed call, and nobody would be asked.

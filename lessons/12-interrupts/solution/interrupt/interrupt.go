@@ -30,7 +30,8 @@ var (
 func Paused(err error) bool {
 	switch e := err.(type) { //nolint:errorlint // this is the walk that errors.Is would cut short
 	case interface{ Unwrap() []error }:
-		return !slices.ContainsFunc(e.Unwrap(), func(cause error) bool { return !Paused(cause) })
+		causes := e.Unwrap()
+		return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause error) bool { return !Paused(cause) })
 	case interface{ Unwrap() error }:
 		return Paused(e.Unwrap())
 	default:

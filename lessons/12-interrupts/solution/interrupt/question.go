@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -60,6 +61,22 @@ func Waiting[S, U any](log *checkpoint.Log[S, U]) ([]Question, error) {
 		}
 	}
 	return waiting, nil
+}
+
+// Unknown returns the error for an answer whose id is not among waiting. It wraps
+// ErrUnknownQuestion, and names the id and the first few that would do.
+func Unknown(id string, waiting []Question) error {
+	if len(waiting) == 0 {
+		return fmt.Errorf("%w: %q was given, but this thread has no question to answer", ErrUnknownQuestion, id)
+	}
+	var ids []string
+	for _, question := range waiting[:min(len(waiting), 5)] {
+		ids = append(ids, strconv.Quote(question.ID))
+	}
+	if more := len(waiting) - len(ids); more > 0 {
+		ids = append(ids, fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Errorf("%w: %q is not among %s", ErrUnknownQuestion, id, strings.Join(ids, ", "))
 }
 
 // Check fails with an error that wraps ErrBadAnswer unless answer fits q.

@@ -2,7 +2,6 @@ package interrupt
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -12,11 +11,12 @@ import (
 
 // Resume returns the run that saves answers and then carries on, as
 // thread.Resume does. Each answer goes to the question with its id. A question
-// that gets none is asked again.
+// that gets none is asked again. With no answers at all, it is thread.Resume.
 //
-// If any id is not that of a waiting question, the run fails with an error that
-// wraps ErrUnknownQuestion and names it. If any answer fails Check, the run fails
-// with that error. Either way no answer is saved, and nothing runs.
+// If any id is not that of a waiting question, the run fails with Unknown's
+// error. If any answer fails Check, the run fails with that error. Either way no
+// answer is saved, and nothing runs. Nor does anything run if the questions
+// cannot be read or an answer cannot be saved.
 func Resume[S, U any](thread checkpoint.Thread[S, U], answers Answers) graph.Run[S, U] {
 	if len(answers) == 0 {
 		return thread.Resume()
@@ -34,7 +34,7 @@ func Resume[S, U any](thread checkpoint.Thread[S, U], answers Answers) graph.Run
 		for _, id := range ids {
 			question, ok := questions[id]
 			if !ok {
-				return graph.Step[S, U]{}, fmt.Errorf("%w: %q is not among %q", ErrUnknownQuestion, id, slices.Sorted(maps.Keys(questions)))
+				return graph.Step[S, U]{}, Unknown(id, waiting)
 			}
 			if err := question.Check(answers[id]); err != nil {
 				return graph.Step[S, U]{}, err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -68,6 +69,9 @@ func Put[A, Q any](ctx context.Context, slot Slot[A], question Q) error {
 	schema, err := jsonschema.For[A](&jsonschema.ForOptions{TypeSchemas: anyJSON})
 	if err != nil {
 		return fmt.Errorf("saving the question: %w", err)
+	}
+	if reflect.TypeFor[A]().Kind() == reflect.Slice && slices.Contains(schema.Types, "array") {
+		schema.Type, schema.Types = "array", nil // null would pass for an empty list that nobody chose
 	}
 	note := asked{Question: Question{ID: slot.id, Value: value, Schema: schema}, Refused: len(slot.answers)}
 	for _, task := range graph.Running(ctx) {

@@ -1,0 +1,16 @@
+package parallel
+
+import "example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+
+// Arrive moves a join on by one step. The join waits for every node of from, and
+// arrived lists those that have run so far. Arrive adds the ones that wrote in
+// this step. Other nodes do not count, and nor does a second arrival of one node.
+//
+// If all have now arrived, it returns no arrivals and true: the join fires, and
+// starts again empty. Otherwise it returns the arrivals, in any order, and false.
+// It changes none of its arguments.
+func Arrive[U any](from, arrived []string, writes []graph.Write[U]) (now []string, fire bool) {
+	// TODO: work out which nodes of from have run, before or in this step.
+	// TODO: fire if none is missing.
+	return nil, false
+}

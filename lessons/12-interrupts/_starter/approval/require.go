@@ -1,0 +1,30 @@
+package approval
+
+import (
+	"context"
+	"encoding/json"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
+	"example.com/agent-workbook/shared/exercise"
+)
+
+// Require returns t with one change: each call first asks a Request, and is
+// answered with a Decision.
+//
+//   - Approved, the tool runs as it was called.
+//   - Approved with Args, it runs with those in place of the model's. Its result
+//     or error also gives them, since the history still shows the model's.
+//   - Rejected, it does not run. The call fails with an ordinary error that
+//     holds the Reason, so the model can tell the user.
+//
+// Errors of interrupt.Ask and of the tool are handed up, so that errors.Is finds
+// them. If percall.Call finds no call, it fails with graph.Halt(ErrSharedTask).
+func Require(t tool.Tool) tool.Tool {
+	t.Run = func(ctx context.Context, args json.RawMessage) (string, error) {
+		// TODO: make sure that the call has a task to itself. See package percall.
+		// TODO: ask with package interrupt, and do what the person decided.
+		return "", graph.Halt(exercise.Unsolved("12.4"))
+	}
+	return t
+}

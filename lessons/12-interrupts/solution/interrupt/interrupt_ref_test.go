@@ -1,0 +1,173 @@
+package interrupt_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/lessons/11-parallel-branches/solution/parallel"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
+)
+
+func TestPausedMeansNothingButPauses(t *testing.T) {
+	pause := &graph.NodeError{Node: "a", Err: graph.Halt(interrupt.ErrPaused)}
+	for _, err := range []error{pause, errors.Join(pause, pause), fmt.Errorf("child: %w", parallel.Combine(pause))} {
+		assert.True(t, interrupt.Paused(err), err)
+	}
+	for _, err := range []error{nil, errDiskFull, errors.Join(pause, errDiskFull), parallel.Combine(pause, errors.Join(errDiskFull, pause))} {
+		assert.False(t, interrupt.Paused(err), err)
+	}
+}
+
+func TestAFailureBesideManyPausesIsReported(t *testing.T) {
+	var nodes []node
+	for range 9 {
+		nodes = append(nodes, asking("where"))
+	}
+	broken := true
+	saved := siblings(t, append(nodes, func(context.Context, log) (log, error) {
+		if broken {
+			return nil, errDiskFull
+		}
+		return log{"mended"}, nil
+	})...)
+	_, err := saved.Start(nil).Final(t.Context())
+	require.ErrorContains(t, err, "node j: disk full")
+	assert.False(t, interrupt.Paused(err))
+
+	waiting, err := interrupt.Pending(t.Context(), saved)
+	require.NoError(t, err)
+	require.Len(t, waiting, 9)
+	assert.ErrorContains(t, interrupt.Unknown("x", waiting), `"1.4/where", and 4 more`)
+	answers := interrupt.Answers{}
+	for _, question := range waiting {
+		answers[question.ID] = text("Oslo")
+	}
+	broken = false
+	got, err := interrupt.Resume(saved, answers).Final(t.Context())
+	require.NoError(t, err)
+	assert.Len(t, got, 10)
+}
+
+func TestALaterStepAsksAgain(t *testing.T) {
+	b := newBuilder()
+	b.AddNode("a", asking("where"))
+	b.AddEdge(graph.Start, "a")
+	b.AddEdge("a", "a")
+	saved := threadOf(t, b)
+	first := pauses(t, saved, saved.Start(nil), 1)[0]
+	second := pauses(t, saved, interrupt.Resume(saved, interrupt.Answers{first.ID: text("Oslo")}), 1)[0]
+	assert.NotEqual(t, first.ID, second.ID)
+	assert.Equal(t, []string{"a"}, second.Path)
+}
+
+func TestNewInputDropsTheQuestion(t *testing.T) {
+	saved := siblings(t, asking("where"))
+	old := pauses(t, saved, saved.Start(nil), 1)[0]
+	pauses(t, saved, saved.Start(log{"again"}), 1)
+	_, err := interrupt.Resume(saved, interrupt.Answers{old.ID: text("Oslo")}).Final(t.Context())
+	assert.ErrorIs(t, err, interrupt.ErrUnknownQuestion)
+}
+
+// echo returns a node that asks for an A, and logs it as JSON.
+func echo[A any]() node {
+	return func(ctx context.Context, _ log) (log, error) {
+		answer, err := interrupt.Ask[A](ctx, "it", "what?")
+		if err != nil {
+			return nil, err
+		}
+		data, err := json.Marshal(answer)
+		return log{string(data)}, err
+	}
+}
+
+func TestAnAnswerMustFitItsType(t *testing.T) {
+	type place struct {
+		City string `json:"city"`
+	}
+	for _, c := range []struct {
+		node node
+		good string
+		bad  []string
+	}{
+		{echo[bool](), "false", []string{"null", `"true"`, "0", ""}},
+		{echo[int64](), "9007199254740993", []string{"null", "1.5", `"1"`, "1 2"}},
+		{echo[uint8](), "255", []string{"256", "-1"}},
+		{echo[place](), `{"city":"Oslo"}`, []string{"null", "{}", `{"city":null}`, `{"city":"Oslo","City":"Lima"}`}},
+		{echo[[]string](), `["a"]`, []string{"null", "[1]", `"a"`}},
+		{echo[map[string]int](), `{"a":1}`, []string{"null", "[]"}},
+		{echo[*int](), "null", []string{`"1"`}},
+		{echo[json.RawMessage](), "null", []string{"{"}},
+	} {
+		saved := siblings(t, c.node)
+		id := pauses(t, saved, saved.Start(nil), 1)[0].ID
+		before := records(t, saved)
+		for _, bad := range c.bad {
+			_, err := interrupt.Resume(saved, interrupt.Answers{id: []byte(bad)}).Final(t.Context())
+			require.ErrorIs(t, err, interrupt.ErrBadAnswer, "%s in place of %s", bad, c.good)
+			require.Equal(t, before, records(t, saved))
+		}
+		got, err := interrupt.Resume(saved, interrupt.Answers{id: []byte(c.good)}).Final(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, log{c.good}, got)
+	}
+}
+
+func TestAnAnswerThatFitsButDoesNotDecodeIsAskedForAgain(t *testing.T) {
+	saved := siblings(t, echo[int]())
+	id := pauses(t, saved, saved.Start(nil), 1)[0].ID
+	pauses(t, saved, interrupt.Resume(saved, interrupt.Answers{id: []byte("1e30")}), 1)
+	got, err := interrupt.Resume(saved, interrupt.Answers{id: []byte("7")}).Final(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, log{"7"}, got)
+}
+
+func TestAKeptThreadCanStillBeAnswered(t *testing.T) {
+	sample, err := os.ReadFile("testdata/paused-v1.jsonl")
+	require.NoError(t, err)
+	saved := siblings(t, asking("where", "what"))
+	for line := range bytes.Lines(sample) {
+		var record struct {
+			store.Record
+			Data json.RawMessage
+		}
+		require.NoError(t, json.Unmarshal(line, &record))
+		record.Record.Data = record.Data
+		require.NoError(t, saved.Store.Append(t.Context(), saved.ID, record.Record))
+	}
+	got, err := interrupt.Resume(saved, interrupt.Answers{"1.0/what": text("hail")}).Final(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, log{"where: Oslo", "what: hail"}, got)
+}
+
+// BenchmarkEveryTaskAsks pauses a whole fan-out, and answers it in one go.
+func BenchmarkEveryTaskAsks(b *testing.B) {
+	for _, width := range []int{1000, 10_000} {
+		b.Run(strconv.Itoa(width), func(b *testing.B) {
+			drawn := graph.New(func(_, update log) (log, error) { return update, nil })
+			drawn.Execute = parallel.Execute[log, log](8)
+			drawn.AddNode("a", asking("where"))
+			drawn.Connect(graph.Start, parallel.FanOut[log, log]("a", func(log) []int { return make([]int, width) }))
+			b.ReportAllocs()
+			for b.Loop() {
+				saved, answers := threadOf(b, drawn), interrupt.Answers{}
+				for _, question := range pauses(b, saved, saved.Start(nil), width) {
+					answers[question.ID] = text("Oslo")
+				}
+				_, err := interrupt.Resume(saved, answers).Final(b.Context())
+				require.NoError(b, err)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*width), "ns/task")
+		})
+	}
+}
