@@ -12,8 +12,10 @@ package subgraph
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 )
 
 // Result is what a child's run came to.
@@ -29,7 +31,9 @@ type Child[S, U any] struct {
 }
 
 // Call runs g on input, inside the task that is running under ctx. The name
-// tells this child from any other that the same task calls.
+// tells this child from any other that the same task calls. A task may use
+// one name several times in a row, but children that it runs at once each need
+// their own.
 //
 // The child's own failure comes back as it is. A failure of the machinery, such
 // as ErrTooDeep, is marked with graph.Halt: no model should be asked to mend it.
@@ -39,7 +43,7 @@ func Call[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], inpu
 		return Result[S, U]{}, graph.Halt(err)
 	}
 	defer leave()
-	child, err := Prepare(ctx, name, g, input)
+	child, err := Prepare(ctx, numbered(ctx, name), g, input)
 	if err != nil {
 		return Result[S, U]{}, graph.Halt(err)
 	}
@@ -48,4 +52,15 @@ func Call[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], inpu
 		return Result[S, U]{}, graph.Halt(cause) // once, and not from every task that it stopped
 	}
 	return result, err
+}
+
+// numbered returns name, or "name#2" when a task uses it for the second time.
+// Otherwise that child would find the first one's checkpoints, and be finished.
+func numbered(ctx context.Context, name string) string {
+	if place, saved := checkpoint.Here(ctx); saved {
+		if n := place.Visit(name); n > 1 {
+			return fmt.Sprintf("%s#%d", name, n)
+		}
+	}
+	return name
 }

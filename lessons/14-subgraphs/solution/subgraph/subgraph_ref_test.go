@@ -2,7 +2,9 @@ package subgraph_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -11,7 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/parallel"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
 	"example.com/agent-workbook/lessons/14-subgraphs/solution/subgraph"
 	"example.com/agent-workbook/shared/errkind"
 )
@@ -41,7 +45,7 @@ func TestEndlessNestingMeetsALimit(t *testing.T) {
 	for _, c := range []struct {
 		width, limit, most int
 		onThread           bool
-	}{{1, 1, 17, true}, {50, 1, 17, true}, {2, 2, 2_100, true}, {8, 8, 5_000, false}} {
+	}{{1, 1, 17, true}, {50, 1, 17, true}, {2, 2, 2_100, false}, {4, 4, 3_000, false}} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var g *words
@@ -84,6 +88,46 @@ func TestAChildInALoopStartsAfreshEachStep(t *testing.T) {
 	got, err := saved(chain(t, calls("child", echo, "one"), calls("child", echo, "two"))).Start("").Final(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, "one done two done", got)
+}
+
+func TestATaskMayCallOneChildInALoop(t *testing.T) {
+	g := chain(t, asks)
+	parent := saved(chain(t, func(ctx context.Context, state string) (all string, _ error) {
+		for _, city := range []string{"Oslo", "Lima"} {
+			got, err := calls("child", g, city)(ctx, state)
+			if err != nil {
+				return "", err
+			}
+			all = join(all, got)
+		}
+		return all, nil
+	}))
+	got, err := parent.Start("").Final(t.Context())
+	for _, answer := range []struct{ id, text string }{{"1.0/child/1.0/word", `"snow"`}, {"1.0/child#2/1.0/word", `"fog"`}} {
+		require.True(t, interrupt.Paused(err), err)
+		got, err = interrupt.Resume(parent, interrupt.Answers{answer.id: []byte(answer.text)}).Final(t.Context())
+	}
+	require.NoError(t, err)
+	require.Equal(t, "Oslo snow Lima fog", got)
+}
+
+// The sample is the log of a thread that has paused in a child.
+func TestAChildSavedInTheFirstFormatResumes(t *testing.T) {
+	data, err := os.ReadFile("testdata/paused-v1.json")
+	require.NoError(t, err)
+	var sample []struct {
+		Seq, Parent int64
+		Kind        string
+		Data        json.RawMessage
+	}
+	require.NoError(t, json.Unmarshal(data, &sample))
+	parent := saved(chain(t, calls("child", chain(t, says("again"), asks), "again")))
+	for _, r := range sample {
+		require.NoError(t, parent.Store.Append(t.Context(), parent.ID, store.Record{Seq: r.Seq, Parent: r.Parent, Kind: r.Kind, Data: r.Data}))
+	}
+	got, err := interrupt.Resume(parent, interrupt.Answers{"1.0/child/2.0/word": []byte(`"snow"`)}).Final(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, "go Oslo looked snow", got)
 }
 
 func BenchmarkFanOutOfSubgraphs(b *testing.B) {

@@ -40,10 +40,14 @@ func Desk(model llm.Model, send alert.Sender) (*chat.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	alerts := agent.Config{Model: model, System: AlerterSystem, Tools: []tool.Tool{approval.Require(alert.Tool(send))}}
 	return New(agent.Config{Model: model, System: System},
 		Member{"forecaster", "Ask for the weather in some cities, or where the user is.", forecasts},
-		Member{"alerter", "Ask for a storm alert to be sent to some cities.", alerts})
+		Member{"alerter", "Ask for a storm alert to be sent to some cities.", Alerter(model, send)})
+}
+
+// Alerter returns an agent whose one tool is the storm alert, behind an approval.
+func Alerter(model llm.Model, send alert.Sender) agent.Config {
+	return agent.Config{Model: model, System: AlerterSystem, Tools: []tool.Tool{approval.Require(alert.Tool(send))}}
 }
 
 // New returns the agent of config with one more tool for each member. Every one
