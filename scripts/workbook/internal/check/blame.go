@@ -26,8 +26,10 @@ func (c *Checker) Blame(ctx context.Context, r Result) (string, error) {
 		// A starter fails whatever comes before it, so there is nothing to try.
 		return stillToDo(e, untouched(suspects)), nil
 	}
+	quiet, wait := c.beginTask("Trying the references of earlier exercises, in case one is to blame.")
+	defer wait.end()
 	culprits, err := narrow(suspects, func(replaced []workspace.Standing) (bool, error) {
-		return c.passesWith(ctx, e, replaced)
+		return quiet.passesWith(ctx, e, replaced)
 	})
 	if err != nil {
 		return "", err

@@ -73,8 +73,8 @@ func (c *Checker) explainFailure(v Verdict, look view.View) []string {
 	case report.TimedOut:
 		parts = append(parts, look.Prose(fmt.Sprintf("%s did not end within %s. Look for a loop that never ends, or a channel or lock that nothing releases.", name, c.Timeout)),
 			c.trace(report.Crash, look))
-	case outOfMemory.Match(report.Crash):
-		parts = append(parts, look.Prose(name+" ran out of memory. Look for a loop that never ends."), c.trace(report.Crash, look))
+	case report.Bloated:
+		parts = append(parts, look.Prose(name+" took over 2 GiB of memory, and was stopped. Look for a loop that never ends."))
 	case report.Crash != nil:
 		parts = append(parts, crashMessage(report.Crash), c.trace(report.Crash, look))
 	case stopped || len(v.Failures) == 0 && len(v.Missing) > 0:
@@ -84,7 +84,7 @@ func (c *Checker) explainFailure(v Verdict, look view.View) []string {
 	case len(v.Failures) == 0:
 		parts = append(parts, "Every test passed, but the test program then failed.")
 	}
-	return append(parts, look.Dim(tally(v)))
+	return append(parts, look.Dim(look.Prose(tally(v))))
 }
 
 // parentOutput is what the tests around a subtest printed.

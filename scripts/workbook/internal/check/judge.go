@@ -60,7 +60,7 @@ func Judge(report *gocmd.Report, tests []string) Verdict {
 // CutShort reports whether the run ended before its tests did.
 func (v Verdict) CutShort() bool {
 	r := v.Report
-	return r.Crash != nil || r.TimedOut || r.Flooded ||
+	return r.Crash != nil || r.TimedOut || r.Flooded || r.Bloated ||
 		slices.ContainsFunc(r.Tests, func(t *gocmd.Test) bool { return t.Outcome == gocmd.Unfinished })
 }
 

@@ -19,7 +19,9 @@ func (c *Checker) Score(ctx context.Context, lesson *course.Lesson) (string, err
 		return "", nil //nolint:nilerr // a course without recordings has no score
 	}
 	limit := fmt.Sprintf("LANGGRAPH_LESSON=%d", lesson.Number)
-	report, err := c.test(ctx, gocmd.Run{Package: conformance, Tests: []string{"TestCases"}, Env: []string{limit, "LANGGRAPH_CASES="}})
+	quiet, wait := c.beginTask("Replaying LangGraph's recorded cases on your code.")
+	defer wait.end()
+	report, err := quiet.test(ctx, gocmd.Run{Package: conformance, Tests: []string{"TestCases"}, Env: []string{limit, "LANGGRAPH_CASES="}})
 	if err != nil {
 		return "", err
 	}

@@ -18,7 +18,6 @@ import (
 var (
 	compileError = regexp.MustCompile(`^(?:\.[/\\])?(\S.*?\.go):(\d+)(?::(\d+))?: `)
 	stackFrame   = regexp.MustCompile(`(?m)^\t.*/(lessons/\d\d-.*\.go):(\d+)`)
-	outOfMemory  = regexp.MustCompile(`^(fatal error: )?(runtime: )?(out of|cannot allocate) memory`)
 	crashNoise   = regexp.MustCompile(`(?m) \[recovered(, repanicked)?\]|^\[signal .*\n|^runtime: .*\n`)
 )
 
@@ -39,7 +38,7 @@ func (c *Checker) ExplainBuild(output, own string, look view.View) string {
 	file := filepath.ToSlash(m[1])
 	line, _ := strconv.Atoi(m[2])
 	column, _ := strconv.Atoi(m[3])
-	text := look.Red(shorten([]byte(strings.Join(lines[first:end], "\n")))) + c.quote(file, line, column, look)
+	text := look.Red(look.Prose(shorten([]byte(strings.Join(lines[first:end], "\n"))))) + c.quote(file, line, column, look)
 
 	switch other := c.Copy.Course.ExerciseAt(file); {
 	case file == own:
@@ -101,11 +100,14 @@ func (c *Checker) trace(crash []byte, look view.View) string {
 	return strings.Join(own, "\n")
 }
 
-// Place is the exercise's file, with the line of its first TODO if one is left.
+// Place is the exercise's file, with the line of its first TODO or, once none
+// is left, of its first function.
 func (c *Checker) Place(e *course.Exercise) string {
 	data, _ := c.Copy.Read(e.File) // a missing file has no line to point at
-	if i := bytes.Index(data, []byte("TODO")); i >= 0 {
-		return fmt.Sprintf("%s:%d", e.File, 1+bytes.Count(data[:i], []byte("\n")))
+	for _, mark := range []string{"TODO", "\nfunc "} {
+		if i := bytes.Index(data, []byte(mark)); i >= 0 {
+			return fmt.Sprintf("%s:%d", e.File, 1+bytes.Count(data[:i+1], []byte("\n")))
+		}
 	}
 	return e.File
 }

@@ -13,7 +13,7 @@ import (
 // patience is how long a wait may last before the learner is told its cause.
 const patience = 2 * time.Second
 
-// A wait explains a run of the go command once it has gone on for a while.
+// A wait explains some work once it has gone on for a while.
 type wait struct {
 	mu      sync.Mutex
 	timer   *time.Timer
@@ -22,10 +22,21 @@ type wait struct {
 	explain func(gocmd.Phase)
 }
 
+// beginWait explains one run of the go command on a package.
 func (c *Checker) beginWait(pkg string, timeout time.Duration) *wait {
+	return c.waitFor(func(phase gocmd.Phase) string { return c.reason(phase, pkg, timeout) })
+}
+
+// beginTask explains any number of runs as one wait. They must use the checker
+// that it returns, which says nothing of its own.
+func (c *Checker) beginTask(reason string) (*Checker, *wait) {
+	return &Checker{Copy: c.Copy, Timeout: c.Timeout}, c.waitFor(func(gocmd.Phase) string { return reason })
+}
+
+func (c *Checker) waitFor(reason func(gocmd.Phase) string) *wait {
 	w := &wait{explain: func(phase gocmd.Phase) {
 		if c.Waiting != nil {
-			c.Waiting(c.reason(phase, pkg, timeout))
+			c.Waiting(reason(phase))
 		}
 	}}
 	w.timer = time.AfterFunc(patience, func() {

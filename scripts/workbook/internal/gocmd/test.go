@@ -64,6 +64,7 @@ type Report struct {
 	Crash    []byte  // the panic or fatal error that ended the run, with its stacks
 	TimedOut bool
 	Flooded  bool // it was stopped for printing too much
+	Bloated  bool // it was stopped for using too much memory
 }
 
 // Test runs tests. Its error is never the fault of the code under test.
@@ -86,19 +87,22 @@ func (m Module) Test(ctx context.Context, run Run) (*Report, error) {
 	r := &reader{run: run, stop: stop, byName: map[string]*Test{}}
 	cmd.Env = append(cmd.Env, run.Env...)
 	cmd.Stdout, cmd.Stderr = r, r
-	if err = cmd.Start(); err == nil {
-		limitMemory(cmd.Process)
-		err = cmd.Wait()
+	r.testsBegin = func() {
+		// The -timeout flag does not cover code that hangs before the first test.
+		deadline := time.AfterFunc(run.Timeout+3*time.Second, func() { stop(errStuck) })
+		context.AfterFunc(runCtx, func() { deadline.Stop() })
+		go watchMemory(runCtx, cmd.Process.Pid, func() { stop(errMemory) })
 	}
-	r.finish()
+	err = cmd.Run()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	report := &r.report
 	report.OK = err == nil || errors.Is(err, exec.ErrWaitDelay)
 	report.Flooded = errors.Is(context.Cause(runCtx), errFlood)
+	report.Bloated = errors.Is(context.Cause(runCtx), errMemory)
 	report.TimedOut = errors.Is(context.Cause(runCtx), errStuck) || bytes.HasPrefix(report.Crash, []byte("panic: test timed out"))
-	if !report.OK && (r.buildFailed || r.deadline == nil) {
+	if !report.OK && (r.buildFailed || !r.begun) {
 		output := scratch.restoreNames(r.build.String())
 		if err := m.explain(ctx, err, output); err != nil {
 			return nil, err
@@ -111,11 +115,12 @@ func (m Module) Test(ctx context.Context, run Run) (*Report, error) {
 }
 
 var (
-	errFlood = errors.New("too much output")
-	errStuck = errors.New("the tests did not end")
+	errFlood  = errors.New("too much output")
+	errMemory = errors.New("too much memory")
+	errStuck  = errors.New("the tests did not end")
 
 	framing    = regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|NAME) |\s*--- (PASS|FAIL|SKIP): |(PASS|FAIL)\n|(ok  |FAIL)\t|exit status \d+\n|testing: warning: no tests)`)
-	crashStart = regexp.MustCompile(`^(panic: |fatal error: |runtime: (goroutine stack exceeds|out of memory))`)
+	crashStart = regexp.MustCompile(`^(panic: |fatal error: |runtime: (goroutine stack exceeds|out of memory)|SIG[A-Z]+: )`)
 )
 
 // A reader builds a Report from the output of go test -json as it arrives.
@@ -127,7 +132,8 @@ type reader struct {
 	output      *[]byte // where the last line before any crash went
 	build       strings.Builder
 	buildFailed bool
-	deadline    *time.Timer
+	testsBegin  func()
+	begun       bool
 	pending     []byte
 	size        int
 }
@@ -167,10 +173,8 @@ func (r *reader) handle(e event) {
 		}
 	case "start":
 		r.enter(Testing)
-		if r.deadline == nil {
-			// The -timeout flag does not cover code that hangs before the first test.
-			r.deadline = time.AfterFunc(r.run.Timeout+3*time.Second, func() { r.stop(errStuck) })
-		}
+		r.begun = true
+		r.testsBegin()
 	case "run":
 		test = &Test{Name: e.Test}
 		r.byName[e.Test] = test
@@ -216,11 +220,5 @@ func (r *reader) notACrash() {
 func (r *reader) enter(phase Phase) {
 	if r.run.OnPhase != nil {
 		r.run.OnPhase(phase)
-	}
-}
-
-func (r *reader) finish() {
-	if r.deadline != nil {
-		r.deadline.Stop()
 	}
 }

@@ -16,11 +16,13 @@ import (
 
 	"example.com/agent-workbook/scripts/workbook/internal/files"
 	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
+	"example.com/agent-workbook/shared/term"
 )
 
 const (
 	commandTimeout = time.Minute
 	commandOutput  = 1 << 20
+	errorColumns   = 100
 )
 
 // A command is one "$ " line of a console block, with the output after it.
@@ -78,7 +80,7 @@ func (v *verifier) checkConsole(ctx context.Context, p *page) error {
 			v.fault(p.name, c.line, "%v", err)
 			continue
 		}
-		want, got := trimEnds(c.want), trimEnds(files.Lines(output))
+		want, got := trimEnds(c.want), trimEnds(wrapErrors(files.Lines(output)))
 		reached, ok := match(want, got, "...")
 		switch {
 		case ok:
@@ -111,6 +113,19 @@ func rewriteOutput(lines []string, commands, fixes []command) []byte {
 		lines = slices.Replace(lines, fix.line, fix.line+len(trimEnds(old)), output...)
 	}
 	return []byte(strings.Join(lines, "\n") + "\n")
+}
+
+// wrapErrors breaks long error lines as a terminal would. Programs keep each on
+// one line for scripts, but a page would show it with a scroll bar.
+func wrapErrors(lines []string) []string {
+	var wrapped []string
+	for _, line := range lines {
+		if strings.HasPrefix(line, "error: ") {
+			line = term.Wrap(line, errorColumns)
+		}
+		wrapped = append(wrapped, strings.Split(line, "\n")...)
+	}
+	return wrapped
 }
 
 // trimEnds drops what a page cannot show: spaces at the end of a line, and

@@ -183,3 +183,9 @@ func TestRewriteOutputKeepsTheRestOfThePage(t *testing.T) {
 	assert.Equal(t, strings.Join([]string{"  $ a", "  new", "", "  $ b", "  kept", "  $ c", "  x", "", "  y", "end", ""}, "\n"),
 		string(rewriteOutput(page, commands, fixes)))
 }
+
+func TestOnlyErrorsAreWrapped(t *testing.T) {
+	long := strings.Repeat("x", 93)
+	assert.Equal(t, []string{"error: " + long, "more", "", "human: " + long + " more"},
+		wrapErrors([]string{"error: " + long + " more", "", "human: " + long + " more"}))
+}

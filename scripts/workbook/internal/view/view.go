@@ -43,7 +43,7 @@ func (v View) Prose(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		// An indented line is a command or a path, which must stay whole to be copied.
-		if !strings.HasPrefix(line, "  ") {
+		if !strings.HasPrefix(line, "  ") && !strings.HasPrefix(line, "\t") {
 			lines[i] = term.Wrap(line, min(v.Columns, 100))
 		}
 	}

@@ -133,6 +133,7 @@ const maxProgramOutput = 64 << 10
 func (s *session) runProgram(ctx context.Context, lesson *course.Lesson) {
 	v := s.screen.view
 	s.show(panel, v.Bold("go run ./"+lesson.Dir()), nil)
+	s.screen.set(status, "Compiling the program.")
 	s.start(ctx, &s.running, func(ctx context.Context, checker *check.Checker, post poster) error {
 		program, err := checker.Build(ctx, lesson)
 		if refused := (*gocmd.BuildError)(nil); errors.As(err, &refused) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/agent-workbook/scripts/workbook/internal/check"
@@ -152,7 +153,10 @@ func (s *session) moveOn(ctx context.Context, r check.Result) {
 	s.screen.add(news, s.checker.Explain(r, v))
 	if r.Standing.Done() && !r.Standing.Skipped {
 		s.passed = e
-		s.screen.add(news, v.Prose("Press c to compare yours with the reference."))
+		offer := v.Prose("Press c to compare yours with the reference.")
+		// When several pass in a row, the offer is for the last.
+		s.screen.text[news] = strings.Replace(s.screen.text[news], "\n"+offer, "", 1)
+		s.screen.add(news, offer)
 	}
 	next := standings.After(e)
 	if next == nil && standings.Current() != nil {
@@ -176,7 +180,7 @@ func (s *session) finish(ctx context.Context, lesson *course.Lesson) {
 	v := s.screen.view
 	s.finished = lesson
 	s.screen.add(news, "\n"+v.Green(fmt.Sprintf("Lesson %02d is finished.", lesson.Number))+" Press r to see it run.")
-	s.screen.set(status, "Replaying LangGraph's recorded cases.")
+	s.screen.set(status, "Replaying LangGraph's recorded cases on your code.")
 	s.showFooter()
 	s.start(ctx, &s.checking, func(jobCtx context.Context, checker *check.Checker, post poster) error {
 		score, err := checker.Score(jobCtx, lesson)

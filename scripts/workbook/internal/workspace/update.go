@@ -84,9 +84,12 @@ func (w *Copy) plan(next manifest) (*Changes, error) {
 	changes := &Changes{From: w.Version(), To: next.Version}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(next.Files)), maps.Keys(w.manifest.Files))
 	slices.Sort(names)
-	exercises := map[string]*course.Exercise{}
+	exercises := map[string]bool{}
 	for _, e := range w.Course.Exercises() {
-		exercises[e.File] = e
+		exercises[e.File] = true
+		if was := w.manifest.Files[e.File]; was != "" && was != next.Files[e.File] {
+			changes.Restarted = append(changes.Restarted, e)
+		}
 	}
 	for _, name := range slices.Compact(names) {
 		if !fs.ValidPath(name) {
@@ -98,15 +101,12 @@ func (w *Copy) plan(next manifest) (*Changes, error) {
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("nothing was changed, because a file of the copy cannot be read: %w", err)
 		}
-		if exercises[name] != nil && was != "" && was != will {
-			changes.Restarted = append(changes.Restarted, exercises[name])
-		}
 		edited := now != "" && now != was
 		switch {
 		case now == will:
 			continue
 		// A learner's go get must survive, or the answer that needed it would stop compiling.
-		case edited && (exercises[name] != nil || was == will && (name == "go.mod" || name == "go.sum")):
+		case edited && (exercises[name] || was == will && (name == "go.mod" || name == "go.sum")):
 			changes.Kept = append(changes.Kept, name)
 			continue
 		case will == "":
