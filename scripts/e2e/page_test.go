@@ -73,6 +73,7 @@ func pageKeepsAConversation(t *testing.T, program string, b *rig.Browser) {
 	b.WaitCount("#messages .assistant", 2)
 	said := b.Texts("#messages li")
 	require.Len(t, said, 4)
+	require.Empty(t, rig.Eval[string](b, "input.value"))
 
 	inspectLastStep := func() {
 		b.WaitCount("#messages li", 4)

@@ -24,9 +24,11 @@ export function startComposer({ send, stop }) {
     send(message);
   };
   input.oninput = () => fill(input.value, attachments);
-  input.onkeydown = (event) => {
-    // While composing, as in Chinese, Enter picks a word.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  // An Enter that picks a word, as in Chinese, is a keydown but no line break.
+  let shifted = false;
+  input.onkeydown = (event) => void (shifted = event.shiftKey);
+  input.onbeforeinput = (event) => {
+    if (event.inputType !== "insertLineBreak" || shifted) return;
     event.preventDefault();
     form.requestSubmit();
   };

@@ -41,7 +41,14 @@ function stateLines(shown, other, mark) {
   ];
   const shared = new Set(lines(other).map(({ key }) => key));
   const items = lines(shown).map(({ key, who, text }) => line(who, text, shared.has(key) ? "" : mark));
-  return items.length > 0 ? transcript("", items) : hint("Empty.");
+  if (items.length === 0) return hint("Empty.");
+  // Fold the start that both sides share, so that the change is in view.
+  const theirs = lines(other);
+  const differs = lines(shown).findIndex(({ key }, i) => key !== theirs[i]?.key);
+  const same = (differs < 0 ? items.length : differs) - 2;
+  if (same < 2) return transcript("", items);
+  const earlier = el("details", {}, el("summary", {}, `${same} earlier messages, unchanged`), transcript("", items.slice(0, same)));
+  return el("div", {}, earlier, transcript("", items.slice(same)));
 }
 
 /** @param {Detail} detail */

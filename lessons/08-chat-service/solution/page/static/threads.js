@@ -1,4 +1,4 @@
-import { call, failureOf } from "./api.js";
+import { call } from "./api.js";
 import { byID, el, newestOnly, refill } from "./dom.js";
 
 /** @import { Thread } from "./types.js" */
@@ -30,8 +30,8 @@ export async function drawThreads(current) {
       threads.push(...(await response.json()));
       next = response.headers.get("Link")?.match(/<(.*)>/)?.[1];
     }
-  } catch (error) {
-    if (isNewest()) byID("threads-note").textContent = failureOf(error).message;
+  } catch {
+    if (isNewest()) byID("threads-note").textContent = "This list could not be loaded.";
     return;
   }
   if (!isNewest()) return;

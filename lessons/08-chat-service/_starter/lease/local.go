@@ -1,0 +1,29 @@
+package lease
+
+import (
+	"context"
+	"sync"
+
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/shared/exercise"
+)
+
+// Local is a Leaser for the runs of one process. Set Store, and it is ready.
+type Local struct {
+	Store store.Store
+
+	mu      sync.Mutex
+	running map[string]bool
+}
+
+// Acquire takes the thread. It fails at once with ErrBusy if the thread is
+// taken, and with ctx.Err() if ctx has ended. Other threads are not held up.
+//
+// The lease's Context is a child of ctx, and its Store is l.Store in a Fence.
+// Release ends the context, closes the fence and then frees the thread. Nothing
+// else frees it, not even the end of ctx. Calling Release again does nothing.
+func (l *Local) Acquire(ctx context.Context, thread string) (Lease, error) {
+	// TODO: refuse the thread, or mark it as running.
+	// TODO: make the lease's three parts (see lease.go).
+	return Lease{}, exercise.Unsolved("8.4")
+}
