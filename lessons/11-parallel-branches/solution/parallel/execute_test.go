@@ -125,7 +125,7 @@ func TestExercise5_ATaskThatCannotBeSavedHasFailed(t *testing.T) {
 	x.Bubble(func(x *exercisetest.T) {
 		for _, fault := range []func() error{
 			func() error { return errors.New("disk full") },
-			func() error { panic("disk full") },
+			func() error { panic("disk full: this store panics on purpose, and Execute must catch that") },
 		} {
 			x.Given("a takes 1 s, and the store refuses its write: disk full\nb takes 2 s")
 			var records atomic.Int64

@@ -1,13 +1,18 @@
-package main
+// Package desk is what the lessons' programs share once a run can pause: it shows
+// the questions, and takes answers from the terminal or from flags. Like package
+// session it is no part of the runtime, and imports the SQLite driver.
+package desk
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"slices"
 	"sync"
 
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
@@ -15,35 +20,76 @@ import (
 	"example.com/agent-workbook/lessons/12-interrupts/solution/approval"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
 	"example.com/agent-workbook/shared/program"
+	"example.com/agent-workbook/shared/term"
 )
 
-// A desk stands between a thread and the person who approves its alerts.
-type desk struct {
+// A Desk stands between a thread and the person who approves its alerts.
+type Desk struct {
+	// Thread is the conversation. Set it before Run or Play.
+	Thread conversation.Thread
+	// Stream, if set, shows one run in place of console.Chat's Play.
+	Stream func(context.Context, session.Turn) error
+
 	session *program.Session
-	thread  conversation.Thread
+	answers interrupt.Answers
 	decide  decider // nil if nobody is there to ask
 
 	mu   sync.Mutex
 	sent []alert.Alert // since they were last shown
 }
 
-func (d *desk) send(_ context.Context, a alert.Alert) error {
+// New returns a desk that asks whoever is there: a script in the demonstration,
+// the user with -i or at a terminal, and otherwise nobody. An answer in o means
+// that no demonstration is wanted, so New then clears s.Demo.
+func New(s *program.Session, o Options) (*Desk, error) {
+	if len(o.Answers) > 0 && s.DB == "" {
+		return nil, program.Usagef("an answer needs the -db FILE and the -thread of the run that asked")
+	}
+	s.Demo = s.Demo && len(o.Answers) == 0
+	d := &Desk{session: s, answers: o.Answers}
+	switch stdin, isFile := s.Stdin().(*os.File); {
+	case o.Later:
+	case s.Demo:
+		d.decide = scripted(s)
+	case s.Interactive || isFile && term.IsTerminal(stdin) && !s.JSON:
+		d.decide = typed(s)
+	}
+	return d, nil
+}
+
+// Run gives the thread the answers from the flags, and then does what
+// session.Converse does. A question that is left waiting is no failure.
+func (d *Desk) Run(ctx context.Context) error {
+	if len(d.answers) > 0 {
+		turn := session.Turn{Run: interrupt.Resume(d.Thread, d.answers)}
+		if err := d.Play(forecaster.WithUser(ctx, d.session.User), turn); err != nil {
+			return err
+		}
+	}
+	if err := session.Converse(ctx, d.session, d.Thread, d.Play); err != nil {
+		return err
+	}
+	return d.close(ctx)
+}
+
+// Send is an alert.Sender that sends nothing. Play shows what it was given.
+func (d *Desk) Send(_ context.Context, a alert.Alert) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.sent = append(d.sent, a)
 	return nil
 }
 
-// play takes a turn as far as it can go: to its end, or to a question that has
+// Play takes a turn as far as it can go: to its end, or to a question that has
 // no answer yet. A pause is no failure.
-func (d *desk) play(ctx context.Context, turn session.Turn) error {
+func (d *Desk) Play(ctx context.Context, turn session.Turn) error {
 	for decide := d.decide; ; {
-		err := console.Chat{}.Play(ctx, d.session, turn)
+		err := d.stream(ctx, turn)
 		d.showSent()
 		if !errors.Is(err, interrupt.ErrPaused) {
 			return err
 		}
-		waiting, loadErr := interrupt.Pending(ctx, d.thread)
+		waiting, loadErr := interrupt.Pending(ctx, d.Thread)
 		if loadErr != nil || !interrupt.Paused(err) {
 			d.showQuestions(waiting)
 			return errors.Join(err, loadErr)
@@ -59,12 +105,19 @@ func (d *desk) play(ctx context.Context, turn session.Turn) error {
 		if len(answers) < len(waiting) {
 			decide = nil // the rest were put off, so do not ask again
 		}
-		turn = session.Turn{Run: interrupt.Resume(d.thread, answers)}
+		turn = session.Turn{Run: interrupt.Resume(d.Thread, answers)}
 	}
 }
 
+func (d *Desk) stream(ctx context.Context, turn session.Turn) error {
+	if d.Stream != nil {
+		return d.Stream(ctx, turn)
+	}
+	return console.Chat{}.Play(ctx, d.session, turn)
+}
+
 // collect puts each question to decide, and returns the answers that it got.
-func (d *desk) collect(waiting []interrupt.Question, decide decider) (interrupt.Answers, error) {
+func (d *Desk) collect(waiting []interrupt.Question, decide decider) (interrupt.Answers, error) {
 	d.session.Emit(map[string][]interrupt.Question{"questions": waiting})
 	answers := interrupt.Answers{}
 	for _, question := range waiting {
@@ -81,9 +134,9 @@ func (d *desk) collect(waiting []interrupt.Question, decide decider) (interrupt.
 }
 
 // close says how to answer whatever is still waiting, after listing it for -show.
-func (d *desk) close(ctx context.Context) error {
+func (d *Desk) close(ctx context.Context) error {
 	s := d.session
-	waiting, err := interrupt.Pending(context.WithoutCancel(ctx), d.thread)
+	waiting, err := interrupt.Pending(context.WithoutCancel(ctx), d.Thread)
 	if len(waiting) == 0 {
 		return err
 	}
@@ -98,7 +151,7 @@ func (d *desk) close(ctx context.Context) error {
 	return nil
 }
 
-func (d *desk) showQuestions(waiting []interrupt.Question) {
+func (d *Desk) showQuestions(waiting []interrupt.Question) {
 	if len(waiting) > 0 {
 		d.session.Emit(map[string][]interrupt.Question{"questions": waiting})
 	}
@@ -107,7 +160,7 @@ func (d *desk) showQuestions(waiting []interrupt.Question) {
 	}
 }
 
-func (d *desk) showQuestion(question interrupt.Question) (request approval.Request) {
+func (d *Desk) showQuestion(question interrupt.Question) (request approval.Request) {
 	text := string(question.Value)
 	if json.Unmarshal(question.Value, &request) == nil && request.Tool != "" { // another program may have asked
 		text = request.Tool + " " + string(request.Args)
@@ -117,7 +170,7 @@ func (d *desk) showQuestion(question interrupt.Question) (request approval.Reque
 }
 
 // showSent lists alerts by city, since the order of sending depends on timing.
-func (d *desk) showSent() {
+func (d *Desk) showSent() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	slices.SortStableFunc(d.sent, func(a, b alert.Alert) int { return cmp.Compare(a.City, b.City) })
