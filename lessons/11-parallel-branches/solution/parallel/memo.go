@@ -21,17 +21,17 @@ func Join[S, U any](b *graph.Builder[S, U], from []string, to string) {
 	}
 	key := fmt.Sprintf("%s after %v", to, from)
 	b.After = append(b.After, func(step graph.Step[S, U]) (graph.Step[S, U], error) {
-		if n := len(step.Writes); n > 0 && step.Writes[n-1].Node == graph.Start {
-			step.Memo = nil // new input: the work that it keeps is no arrival
-			return step, nil
-		}
 		joins := map[string][]string{}
 		if step.Memo != nil {
 			if err := json.Unmarshal(step.Memo, &joins); err != nil {
 				return step, fmt.Errorf("reading the join before %s: %w", to, err)
 			}
 		}
-		arrived, fire := Arrive(from, joins[key], step.Writes)
+		before, writes := joins[key], step.Writes
+		if n := len(writes); n > 0 && writes[n-1].Node == graph.Start {
+			before, writes = nil, writes[n-1:] // new input: the work that it keeps is no arrival
+		}
+		arrived, fire := Arrive(from, before, writes)
 		if fire && len(from) > 0 && to != graph.End {
 			step.Next = append(step.Next, graph.Task{Node: to})
 		}

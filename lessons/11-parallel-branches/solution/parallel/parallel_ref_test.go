@@ -92,6 +92,16 @@ func TestNewInputEmptiesAJoin(t *testing.T) {
 	assert.Equal(t, log{"a1", "b1", "a2", "b2", "again", "b1", "b2", "b3"}, got)
 }
 
+func TestStartCanBeOneOfAJoinsSources(t *testing.T) {
+	b := logging("a", "b", "c")
+	b.AddEdge(graph.Start, "a")
+	parallel.Join(b, []string{graph.Start, "a"}, "b")
+	parallel.Join(b, []string{graph.Start, "b"}, "c")
+	got, err := compile(t, b).Start(nil).Final(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, log{"a", "b", "c"}, got)
+}
+
 func TestAJoinOfAnUnknownNodeDoesNotCompile(t *testing.T) {
 	for _, names := range [][2]string{{"ghost", "report"}, {"a2", "ghost"}} {
 		b := joined()
