@@ -38,10 +38,9 @@ func main() {
 		}
 		b.WaitCount("#thread-list li", i+1)
 	}
-	b.Wait("#panel", "structured_response")
-	b.Click("#steps li:nth-child(2) button")
-	b.Wait("#panel", "get_weather_for_location")
-	b.Click("#tab-diff")
+	b.Wait("#panel", `"punny_response": "It's always sunny in Tokyo`)
+	b.Click("#steps li:nth-child(3) button")
+	b.Wait("#panel", "Update from tools")
 	b.Screenshot(*out)
 	fmt.Println("wrote", *out)
 }

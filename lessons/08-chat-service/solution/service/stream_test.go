@@ -66,7 +66,7 @@ func hear(x *exercisetest.T, events iter.Seq2[service.Event, error]) (names stri
 
 func isFree(x *exercisetest.T, s *service.Service, thread string) bool {
 	held, err := s.Leases.Acquire(x.Context(), thread)
-	if err == nil {
+	if x.Solved(err); err == nil {
 		held.Release()
 	}
 	return err == nil

@@ -74,7 +74,7 @@ export function followNewest() {
  */
 export async function drawInspector(id, isRunning) {
   const isNewest = beginList();
-  running = isRunning;
+  running = byID("step-actions").hidden = isRunning;
   if (id !== thread) {
     [thread, turns, detail] = [id, [], null];
     choose(null);
