@@ -17,7 +17,7 @@ const MaxDepth = 16
 // child, at most maxDeepOpen that are deeper than shallow may run at a time.
 const (
 	shallow     = 3
-	maxDeepOpen = 1024
+	maxDeepOpen = 512
 )
 
 // ErrTooDeep means that graphs nest deeper than MaxDepth, or spread as if they would.

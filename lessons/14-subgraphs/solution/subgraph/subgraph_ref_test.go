@@ -45,7 +45,7 @@ func TestEndlessNestingMeetsALimit(t *testing.T) {
 	for _, c := range []struct {
 		width, limit, most int
 		onThread           bool
-	}{{1, 1, 17, true}, {50, 1, 17, true}, {2, 2, 2_100, false}, {4, 4, 3_000, false}} {
+	}{{1, 1, 17, true}, {50, 1, 17, true}, {2, 2, 1_100, false}, {8, 8, 4_700, false}} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var g *words
@@ -65,7 +65,7 @@ func TestEndlessNestingMeetsALimit(t *testing.T) {
 				require.ErrorIs(t, err, graph.ErrHalt)
 				require.Equal(t, "too_deep", errkind.Of(err))
 				require.Less(t, len(err.Error()), 200)
-				require.LessOrEqual(t, int(tasks.Load()), 2*c.most)
+				require.LessOrEqual(t, int(tasks.Load()), c.most)
 			})
 		})
 	}
@@ -74,13 +74,13 @@ func TestEndlessNestingMeetsALimit(t *testing.T) {
 func TestManyDeepChildrenMayRunInTurn(t *testing.T) {
 	var ran atomic.Int64
 	leaf := chain(t, func(context.Context, string) (string, error) { ran.Add(1); return "", nil })
-	g := wide(t, 1_500, 8, calls("leaf", leaf, ""))
+	g := wide(t, 600, 8, calls("leaf", leaf, ""))
 	for range 4 {
 		g = chain(t, calls("child", g, ""))
 	}
 	_, err := g.Start("").Final(t.Context())
 	require.NoError(t, err)
-	require.EqualValues(t, 1_500, ran.Load())
+	require.EqualValues(t, 600, ran.Load())
 }
 
 func TestAChildInALoopStartsAfreshEachStep(t *testing.T) {

@@ -45,7 +45,7 @@ func TestNewNamesAMemberThatCannotBeBuilt(t *testing.T) {
 }
 
 func TestAnAgentThatAsksItselfMeetsTheLimit(t *testing.T) {
-	for width, most := range map[int]int{1: subgraph.MaxDepth + 1, 2: 2 * 1100} {
+	for width, most := range map[int]int{1: subgraph.MaxDepth + 1, 2: 2 * 550} {
 		t.Run(fmt.Sprint(width, " calls a reply"), func(t *testing.T) {
 			var requests atomic.Int64
 			model := func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
@@ -59,7 +59,11 @@ func TestAnAgentThatAsksItselfMeetsTheLimit(t *testing.T) {
 			require.NoError(t, err)
 			*self = *g
 
-			_, err = conversation.In(g, new(store.Memory), "main").Start(chat.Add(message.Human("Go."))).Final(t.Context())
+			start := g.Start
+			if width == 1 { // saving hundreds of deep children would make the test slow
+				start = conversation.In(g, new(store.Memory), "main").Start
+			}
+			_, err = start(chat.Add(message.Human("Go."))).Final(t.Context())
 			require.ErrorIs(t, err, subgraph.ErrTooDeep)
 			require.LessOrEqual(t, int(requests.Load()), most)
 		})
