@@ -16,6 +16,9 @@ import (
 	"example.com/agent-workbook/shared/term"
 )
 
+// rail stands in front of each row of a child.
+const rail = "  │ "
+
 // nestedEvent is how -json prints an update or a token of a child. The
 // supervisor's own events are as in lesson 06, and have no path.
 type nestedEvent struct {
@@ -73,14 +76,17 @@ func (v *view) show(event chatstream.Event) error {
 		return err
 	}
 	v.session.Emit(nestedEvent{Path: path, Node: event.Node, Update: event.Data, Token: event.Text})
-	event.Node = "  │ " + event.Node
-	if event.Mode == stream.Nested {
-		event.Mode, event.Update = stream.Updates, chat.Update{}
-		if err := json.Unmarshal(event.Data, &event.Update); err != nil { // every child here is a conversation
-			return err
-		}
+	event.Node = rail + event.Node
+	if event.Mode != stream.Nested {
+		v.printer.Print(event)
+		return nil
 	}
-	v.printer.Print(event)
+	var update chat.Update // every child here is a conversation
+	if err := json.Unmarshal(event.Data, &update); err != nil {
+		return err
+	}
+	rows := session.Hang(event.Node+" ", console.Describe(update), len("human  "))
+	v.session.Println(strings.ReplaceAll(rows, "\n    ", "\n"+rail))
 	return nil
 }
 
