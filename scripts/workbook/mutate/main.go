@@ -1,14 +1,13 @@
 // Mutate tests the exercises' tests. It makes small changes to an exercise's
 // reference, one at a time, and lists those that its own tests do not catch.
 //
-//	go run ./scripts/workbook/mutate [-again] [ID]
+//	go run ./scripts/workbook/mutate [ID]
 //
 // Run it in the repository's root. docs/writing-a-lesson.md says how to read it.
 package main
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,25 +15,18 @@ import (
 	"os"
 	"os/signal"
 	"path"
-	"path/filepath"
-	"runtime"
 	"strings"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/agent-workbook/scripts/workbook/internal/course"
-	"example.com/agent-workbook/scripts/workbook/internal/gocmd"
 )
 
 // enough is the share of mutants that an exercise's tests must catch.
 const enough = 0.9
 
 func main() {
-	again := flag.Bool("again", false, "take an earlier run's word for the mutants that it caught; for use while adding tests")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, flag.Arg(0), *again)
+	err := run(ctx, flag.Arg(0))
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "mutate:", err)
@@ -42,11 +34,9 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, id string, again bool) error {
-	root, rootErr := os.Getwd()
-	cache, cacheErr := os.UserCacheDir()
-	c, err := course.Load(os.DirFS(root), 0)
-	if err := errors.Join(rootErr, cacheErr, err); err != nil {
+func run(ctx context.Context, id string) error {
+	c, err := course.Load(os.DirFS("."), 0)
+	if err != nil {
 		return err
 	}
 	exercises := c.Exercises()
@@ -57,13 +47,9 @@ func run(ctx context.Context, id string, again bool) error {
 		}
 		exercises = selection.Exercises()
 	}
-	t := tester{course: c, module: gocmd.Module{Dir: root, Go: c.Go}, known: filepath.Join(cache, "agent-workbook", "mutants"), again: again}
-	if err := os.MkdirAll(t.known, 0o755); err != nil {
-		return err
-	}
 	var weak []string
 	for _, e := range exercises {
-		share, err := t.score(ctx, e)
+		share, err := score(ctx, c, e)
 		if err != nil {
 			return fmt.Errorf("%s: %w", e.ID, err)
 		}
@@ -77,77 +63,22 @@ func run(ctx context.Context, id string, again bool) error {
 	return nil
 }
 
-type fate string
-
-const (
-	caught   fate = "caught"
-	broken   fate = "broken" // it does not compile
-	survived fate = "survived"
-)
-
-type tester struct {
-	course *course.Course
-	module gocmd.Module
-	known  string // a folder of earlier fates
-	again  bool
-}
-
 // score prints how e's tests fare, and returns the share that they catch.
-func (t tester) score(ctx context.Context, e *course.Exercise) (float64, error) {
-	source, sourceErr := fs.ReadFile(t.course.FS, e.Reference)
+func score(ctx context.Context, c *course.Course, e *course.Exercise) (float64, error) {
+	source, sourceErr := fs.ReadFile(c.FS, e.Reference)
 	mutants, mutantsErr := mutantsOf(source)
-	tests, testsErr := t.course.Tests(e)
+	tests, testsErr := c.Tests(e)
 	if err := errors.Join(sourceErr, mutantsErr, testsErr); err != nil {
 		return 0, err
 	}
-	run := gocmd.Run{Package: path.Dir(e.Reference), Tests: tests, Timeout: time.Minute, FailFast: true, Env: []string{"WORKBOOK_REFERENCE=1"}}
-	report, err := t.module.Test(ctx, run)
-	if err != nil || !report.OK {
-		return 0, errors.Join(err, errors.New("the reference does not pass its own tests"))
-	}
-	run.Timeout = 3 * time.Second
-	for _, test := range report.Tests {
-		if test.Outcome == gocmd.Skip {
-			return 0, fmt.Errorf("%s is skipped: %s", test.Name, test.Output)
-		}
-		run.Timeout += 5 * test.Elapsed
-	}
-
-	fates := make([]fate, len(mutants))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, m := range mutants {
-		group.Go(func() (err error) {
-			fates[i], err = t.try(ctx, run, e, m)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	fates, err := try(ctx, e.Reference, source, mutants, tests)
+	if err != nil {
 		return 0, err
 	}
-	excuses, _ := fs.ReadFile(t.course.FS, fmt.Sprintf("scripts/workbook/mutate/harmless/%02d.txt", e.Lesson.Number)) // a lesson may need none
+	excuses, _ := fs.ReadFile(c.FS, fmt.Sprintf("scripts/workbook/mutate/harmless/%02d.txt", e.Lesson.Number)) // a lesson may need none
 	text, share := tally(e.ID, e.Reference, mutants, fates, string(excuses))
 	fmt.Print(text)
 	return share, nil
-}
-
-func (t tester) try(ctx context.Context, run gocmd.Run, e *course.Exercise, m mutant) (fate, error) {
-	record := filepath.Join(t.known, fmt.Sprintf("%s-%x", e.ID, sha256.Sum256(m.source)))
-	if earlier, err := os.ReadFile(record); t.again && err == nil && len(earlier) > 0 {
-		return fate(earlier), nil
-	}
-	run.Overlay = gocmd.Overlay{e.Reference: m.source}
-	report, err := t.module.Test(ctx, run)
-	switch {
-	case err != nil:
-		return "", err
-	case report.OK:
-		return survived, os.WriteFile(record, nil, 0o644)
-	case report.Build != "":
-		return broken, os.WriteFile(record, []byte(broken), 0o644)
-	default:
-		return caught, os.WriteFile(record, []byte(caught), 0o644)
-	}
 }
 
 // tally leaves out the mutants that do not compile, and the survivors that have

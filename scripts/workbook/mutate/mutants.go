@@ -10,11 +10,14 @@ import (
 	"strings"
 )
 
-// A mutant is a file with one small change.
+// A mutant is a function with one small change.
 type mutant struct {
 	line   int
 	change string // says which, in words that survive an edit elsewhere in the file
-	source []byte
+
+	at      int    // the offset in the file just inside the function's brace
+	results string // the function's, as written
+	body    string // with the change
 }
 
 var swaps = map[token.Token]string{
@@ -25,6 +28,7 @@ var swaps = map[token.Token]string{
 type mutator struct {
 	source  []byte
 	file    *token.File
+	inside  *ast.FuncDecl
 	whole   map[ast.Expr]bool // conditions, for which "always" and "never" cover a negation
 	seen    map[string]int
 	mutants []mutant
@@ -37,7 +41,12 @@ func mutantsOf(source []byte) ([]mutant, error) {
 		return nil, err
 	}
 	m := &mutator{source: source, file: files.File(tree.Pos()), whole: map[ast.Expr]bool{}, seen: map[string]int{}}
-	ast.Inspect(tree, m.visit)
+	for _, declaration := range tree.Decls {
+		if function, ok := declaration.(*ast.FuncDecl); ok {
+			m.inside = function
+			ast.Inspect(function.Body, m.visit)
+		}
+	}
 	return m.mutants, nil
 }
 
@@ -80,8 +89,7 @@ func (m *mutator) visit(node ast.Node) bool {
 func (m *mutator) visitCall(call *ast.CallExpr) bool {
 	switch m.text(call.Fun) {
 	case "slices.Clone", "slices.Clip", "maps.Clone", "bytes.Clone", "strings.TrimSpace":
-		// The dead call keeps the import in use.
-		m.replace(call, "no call in", m.text(call.Args[0]), fmt.Sprintf("\nvar _ = %s(%s)\n", m.text(call.Fun), idleArgument[m.text(call.Fun)]))
+		m.replace(call, "no call in", m.text(call.Args[0]))
 	case "fmt.Errorf":
 		if strings.Contains(m.text(call.Args[0]), "%w") {
 			m.replace(call.Args[0], "no wrapping in", strings.ReplaceAll(m.text(call.Args[0]), "%w", "%v"))
@@ -91,10 +99,6 @@ func (m *mutator) visitCall(call *ast.CallExpr) bool {
 		return false
 	}
 	return true
-}
-
-var idleArgument = map[string]string{
-	"slices.Clone": "[]int{}", "slices.Clip": "[]int{}", "maps.Clone": "map[int]int{}", "bytes.Clone": "nil", "strings.TrimSpace": `""`,
 }
 
 func joinsText(n *ast.BinaryExpr) bool {
@@ -139,19 +143,26 @@ func (m *mutator) dropEachField(literal *ast.CompositeLit) {
 	}
 }
 
-func (m *mutator) replace(node ast.Node, how, text string, tail ...string) {
-	m.add(node, node.End(), how, text, tail...)
+func (m *mutator) replace(node ast.Node, how, text string) {
+	m.add(node, node.End(), how, text)
 }
 
-func (m *mutator) add(node ast.Node, end token.Pos, how, text string, tail ...string) {
+func (m *mutator) add(node ast.Node, end token.Pos, how, text string) {
 	change := fmt.Sprintf("%s `%.70s`", how, strings.Join(strings.Fields(m.text(node)), " "))
 	if m.seen[change]++; m.seen[change] > 1 {
 		change += fmt.Sprintf(" (%d)", m.seen[change])
 	}
-	source := slices.Concat(m.source[:m.file.Offset(node.Pos())], []byte(text), m.source[m.file.Offset(end):], []byte(strings.Join(tail, "")))
-	m.mutants = append(m.mutants, mutant{line: m.file.Line(node.Pos()), change: change, source: source})
+	body := m.inside.Body
+	found := mutant{line: m.file.Line(node.Pos()), change: change, at: m.file.Offset(body.Lbrace) + 1}
+	found.body = m.between(body.Pos(), node.Pos()) + text + m.between(end, body.End())
+	if results := m.inside.Type.Results; results != nil {
+		found.results = m.text(results)
+	}
+	m.mutants = append(m.mutants, found)
 }
 
-func (m *mutator) text(node ast.Node) string {
-	return string(m.source[m.file.Offset(node.Pos()):m.file.Offset(node.End())])
+func (m *mutator) text(node ast.Node) string { return m.between(node.Pos(), node.End()) }
+
+func (m *mutator) between(from, to token.Pos) string {
+	return string(m.source[m.file.Offset(from):m.file.Offset(to)])
 }

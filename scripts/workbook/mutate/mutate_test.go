@@ -1,8 +1,7 @@
 package main
 
 import (
-	"go/parser"
-	"go/token"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,9 +24,7 @@ func TestEachMutantIsOneChange(t *testing.T) {
 	require.NoError(t, err)
 	sources := map[string]string{}
 	for _, m := range mutants {
-		_, err := parser.ParseFile(token.NewFileSet(), "", m.source, 0)
-		assert.NoError(t, err, m.change)
-		sources[m.change] = string(m.source)
+		sources[m.change] = m.body
 	}
 	want := map[string]string{
 		"never `n < 0`":                     "if (n < 0) && false {",
@@ -52,4 +49,30 @@ func TestOnlyAnExcusedSurvivorIsLeftOut(t *testing.T) {
 	text, share := tally("3.1", "x/merge.go", mutants, []fate{caught, broken, survived, survived}, "3.1 c: only a size hint\n13.1 d: another exercise\n")
 	assert.InDelta(t, 0.5, share, 0)
 	assert.Equal(t, "3.1   caught 1 of 2 (50%), 1 harmless\n    merge.go:7  3.1 d\n", text)
+}
+
+func TestEachMutantMeetsItsFate(t *testing.T) {
+	if os.Getenv("WORKBOOK_E2E") != "1" {
+		t.Skip("it compiles a test binary: set WORKBOOK_E2E=1")
+	}
+	source := []byte("package p\n\nfunc Greet(a, b string, n int) string {\n\tif n > 0 {\n\t\treturn a + b\n\t}\n\treturn a\n}\n")
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("go.mod", []byte("module p\n"), 0o644))
+	require.NoError(t, os.WriteFile("p.go", source, 0o644))
+	require.NoError(t, os.WriteFile("p_test.go", []byte(`package p
+import "testing"
+func TestGreet(t *testing.T) { if Greet("a", "b", 1) != "ab" { t.Fail() } }`), 0o644))
+
+	mutants, err := mutantsOf(source)
+	require.NoError(t, err)
+	fates, err := try(t.Context(), "p.go", source, mutants, []string{"TestGreet"})
+	require.NoError(t, err)
+	got := map[string]fate{}
+	for i, m := range mutants {
+		got[m.change] = fates[i]
+	}
+	assert.Equal(t, map[string]fate{
+		"never `n > 0`": caught, "one more than `0`": caught, "- in `a + b`": broken,
+		"always `n > 0`": survived, ">= in `n > 0`": survived,
+	}, got)
 }
