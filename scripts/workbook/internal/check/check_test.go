@@ -90,7 +90,7 @@ func TestALongWaitSaysWhatItIsFor(t *testing.T) {
 		c := &Checker{Copy: &workspace.Copy{Course: coursetest.Load(t, repo)}, Waiting: func(reason string) { said <- reason }}
 		began := time.Now()
 		w := c.beginWait("lessons/02-greetings/greet", time.Minute)
-		assert.Equal(t, "Compiling lessons/02-greetings/greet. It uses SQLite, which takes over a minute the first time.", <-said)
+		assert.Equal(t, "Compiling lessons/02-greetings/greet. If Go has not compiled SQLite on this machine yet, that takes over a minute.", <-said)
 		assert.Equal(t, 2*time.Second, time.Since(began))
 		w.enter(gocmd.Testing)
 		assert.Equal(t, "The tests are still running. They are stopped after 1m0s.", <-said)

@@ -74,9 +74,9 @@ func (c *Checker) reason(phase gocmd.Phase, pkg string, timeout time.Duration) s
 		reason = "Downloading modules, then compiling " + pkg + "."
 	}
 	if c.Copy.Course.Needs(pkg)["modernc.org/sqlite"] {
-		return reason + " It uses SQLite, which takes over a minute the first time."
+		return reason + " If Go has not compiled SQLite on this machine yet, that takes over a minute."
 	}
-	return reason + " The first time is the slowest."
+	return reason
 }
 
 // Build compiles a lesson's program, and returns its path.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -130,9 +131,24 @@ func (a *app) moveOn(ctx context.Context, checker *check.Checker, before, checke
 		}
 	}
 	if next := standings.Current(); next != nil {
+		if all := a.course.Exercises(); slices.Index(all, next) < slices.Index(all, last.Exercise) {
+			a.say("\nAn earlier exercise is left: %s %s.", next.ID, whyLeft(standings.Of(next)))
+		}
 		a.say("\nNext: %s", view.For(a.stdout).Heading(next, checker.Place(next)))
 	} else {
 		a.say("\nEvery exercise is done.")
 	}
 	return nil
+}
+
+func whyLeft(s workspace.Standing) string {
+	switch {
+	case s.Status == workspace.Unavailable:
+		return "needs a service"
+	case s.Untouched:
+		return "is still to do"
+	case s.Status == workspace.Todo:
+		return "has changed, and has not been checked since"
+	}
+	return "did not pass its last check"
 }
