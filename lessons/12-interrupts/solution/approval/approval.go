@@ -21,6 +21,5 @@ type Decision struct {
 }
 
 // ErrSharedTask means that a call that needs approval is not alone in its task.
-// The calls before it would run again after the pause, and one approval would
-// pass for all.
+// The calls before it would run again after the pause.
 var ErrSharedTask = errkind.New("shared_task", "approval needs a task for each call: use percall.Split on the agent")

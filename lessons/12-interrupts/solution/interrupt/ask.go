@@ -7,7 +7,9 @@ import (
 )
 
 // Ask returns a person's answer to question. The key tells it from the other
-// questions of the same task.
+// questions of the same task. A key that comes again is a new question, and
+// SlotFor numbers it, so Ask calls SlotFor just once. Questions that a task may
+// skip, or that it asks from several goroutines, each need a key of their own.
 //
 // If its slot holds an answer, Ask returns that. If not, it puts the question in
 // the slot and fails with ErrPaused, and the caller must return that error. If

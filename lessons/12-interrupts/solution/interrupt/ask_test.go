@@ -31,6 +31,7 @@ func TestExercise1_SavesTheQuestionAndPauses(t *testing.T) {
 	saved := siblings(x, asking(word))
 	waiting := pauses(x, saved, saved.Start(nil), 1)
 	require.Equal(x, strconv.Quote(word+"?"), string(waiting[0].Value), "The thread holds another question.")
+	require.Equal(x, "1.0/"+word, waiting[0].ID, "The question is in another slot. Call SlotFor once, with the key as it was given.")
 }
 
 func TestExercise1_ReturnsTheAnswerOnceThereIsOne(t *testing.T) {
@@ -49,19 +50,21 @@ func TestExercise1_ReturnsTheAnswerOnceThereIsOne(t *testing.T) {
 	}
 }
 
-func TestExercise1_EachKeyHasItsOwnAnswer(t *testing.T) {
+func TestExercise1_EachQuestionHasItsOwnAnswer(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("On the third run the node passes both questions again. Each must get the answer that was meant for it.")
-	city, word := x.City(), x.Word()
-	x.Given("one node asks \"where?\" and then \"what?\"\nit is told %q and then %q", city, word)
-	saved := siblings(x, asking("where", "what"))
-	pauses(x, saved, saved.Start(nil), 1)
-	answerFirst(x, saved, city)
-	pauses(x, saved, saved.Resume(), 1)
-	answerFirst(x, saved, word)
-	got, err := saved.Resume().Final(x.Context())
-	require.NoError(x, err, "Both questions have answers, and the run still stopped.")
-	require.Equal(x, log{"where: " + city, "what: " + word}, got, "The node got other answers.")
+	for _, second := range []string{"what", "where"} {
+		city, word := x.City(), x.Word()
+		x.Given("one node asks with the key \"where\" and then with %q\nit is told %q and then %q", second, city, word)
+		saved := siblings(x, asking("where", second))
+		pauses(x, saved, saved.Start(nil), 1)
+		answerFirst(x, saved, city)
+		pauses(x, saved, saved.Resume(), 1)
+		answerFirst(x, saved, word)
+		got, err := saved.Resume().Final(x.Context())
+		require.NoError(x, err, "Both questions have answers, and the run still stopped.")
+		require.Equal(x, log{"where: " + city, second + ": " + word}, got, "The node got other answers.")
+	}
 }
 
 func TestExercise1_EveryErrorHaltsTheRun(t *testing.T) {

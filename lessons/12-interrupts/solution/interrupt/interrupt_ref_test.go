@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -101,11 +102,18 @@ func TestAnAnswerMustFitItsType(t *testing.T) {
 		bad  []string
 	}{
 		{echo[bool](), "false", []string{"null", `"true"`, "0", ""}},
-		{echo[int64](), "9007199254740993", []string{"null", "1.5", `"1"`, "1 2"}},
+		{echo[int64](), "9007199254740993", []string{"null", "1.5", `"1"`, "1 2", "1.0", "1e3", "1e30", "9223372036854775808"}},
+		{echo[int64](), "-9223372036854775808", []string{"-9223372036854775809"}},
+		{echo[uint64](), "18446744073709551615", []string{"18446744073709551616", "-0"}},
+		{echo[float32](), "1.5", []string{"1e39", "-1e39"}},
+		{echo[float64](), "1e+30", []string{"1e999"}},
+		{echo[time.Time](), `"2030-01-31T18:00:00Z"`, []string{`"tomorrow"`, `"2030-01-31"`}},
+		{echo[struct{ Days []*int }](), `{"Days":[1,null]}`, []string{`{"Days":[1,2.0]}`}},
+		{echo[any](), "1.5", []string{"yes"}},
 		{echo[uint8](), "255", []string{"256", "-1"}},
 		{echo[place](), `{"city":"Oslo"}`, []string{"null", "{}", `{"city":null}`, `{"city":"Oslo","City":"Lima"}`}},
 		{echo[[]string](), `["a"]`, []string{"null", "[1]", `"a"`}},
-		{echo[map[string]int](), `{"a":1}`, []string{"null", "[]"}},
+		{echo[map[string]int](), `{"a":1}`, []string{"null", "[]", `{"a":1.0}`}},
 		{echo[*int](), "null", []string{`"1"`}},
 		{echo[json.RawMessage](), "null", []string{"{"}},
 	} {
@@ -123,13 +131,41 @@ func TestAnAnswerMustFitItsType(t *testing.T) {
 	}
 }
 
-func TestAnAnswerThatFitsButDoesNotDecodeIsAskedForAgain(t *testing.T) {
-	saved := siblings(t, echo[int]())
+// shortName has a rule that no schema shows.
+type shortName string
+
+func (n *shortName) UnmarshalText(text []byte) error {
+	if len(text) > 4 {
+		return errors.New("the name is too long")
+	}
+	*n = shortName(text)
+	return nil
+}
+
+func TestAnAnswerThatOnlyItsTypeRefusesIsReportedAndAskedForAgain(t *testing.T) {
+	saved := siblings(t, echo[shortName]())
 	id := pauses(t, saved, saved.Start(nil), 1)[0].ID
-	pauses(t, saved, interrupt.Resume(saved, interrupt.Answers{id: []byte("1e30")}), 1)
-	got, err := interrupt.Resume(saved, interrupt.Answers{id: []byte("7")}).Final(t.Context())
+	for range 2 {
+		_, err := interrupt.Resume(saved, interrupt.Answers{id: text("Bergen")}).Final(t.Context())
+		require.ErrorIs(t, err, interrupt.ErrBadAnswer)
+		require.ErrorContains(t, err, "too long")
+		require.Equal(t, id, pauses(t, saved, saved.Resume(), 1)[0].ID)
+	}
+	got, err := interrupt.Resume(saved, interrupt.Answers{id: text("Oslo")}).Final(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, log{"7"}, got)
+	assert.Equal(t, log{`"Oslo"`}, got)
+}
+
+func TestNoTwoQuestionsOfATaskShareAnID(t *testing.T) {
+	saved := siblings(t, asking("k", "k", "k#2", "k"))
+	run := saved.Start(nil)
+	for i, id := range []string{"1.0/k", "1.0/k#2", "1.0/k#2#2", "1.0/k#3"} {
+		require.Equal(t, id, pauses(t, saved, run, 1)[0].ID)
+		run = interrupt.Resume(saved, interrupt.Answers{id: text(strconv.Itoa(i))})
+	}
+	got, err := run.Final(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, log{"k: 0", "k: 1", "k#2: 2", "k: 3"}, got)
 }
 
 func TestAKeptThreadCanStillBeAnswered(t *testing.T) {

@@ -79,22 +79,6 @@ func Unknown(id string, waiting []Question) error {
 	return fmt.Errorf("%w: %q is not among %s", ErrUnknownQuestion, id, strings.Join(ids, ", "))
 }
 
-// Check fails with an error that wraps ErrBadAnswer unless answer fits q.
-func (q Question) Check(answer json.RawMessage) error {
-	schema, err := q.Schema.Resolve(nil)
-	if err != nil {
-		return err
-	}
-	var value any
-	if err = json.Unmarshal(answer, &value); err == nil {
-		err = schema.Validate(value)
-	}
-	if err != nil {
-		return fmt.Errorf("%w %q: %s", ErrBadAnswer, q.ID, strings.TrimPrefix(err.Error(), "validating root: "))
-	}
-	return nil
-}
-
 // Save notes answer in the log that Waiting found q in.
 func (q Question) Save(ctx context.Context, answer json.RawMessage) error {
 	return checkpoint.Note(ctx, q.place, kindAnswer(q.ID), answer)

@@ -58,8 +58,8 @@ func Call[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], inpu
 // Otherwise that child would find the first one's checkpoints, and be finished.
 func numbered(ctx context.Context, name string) string {
 	if place, saved := checkpoint.Here(ctx); saved {
-		if n := place.Visit(name); n > 1 {
-			return fmt.Sprintf("%s#%d", name, n)
+		if n := place.Visit(kindChild(name)); n > 1 {
+			return numbered(ctx, fmt.Sprintf("%s#%d", name, n))
 		}
 	}
 	return name
