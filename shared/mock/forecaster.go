@@ -54,7 +54,9 @@ type toolbox struct {
 }
 
 func readTurn(req Request) turn {
-	t := turn{req: req, tools: sortTools(req)}
+	tools := sortTools(req)
+	req.Messages = withoutReminders(req, tools.answer)
+	t := turn{req: req, tools: tools}
 	at := lastIndex(req.Messages, roleUser)
 	if at >= 0 {
 		t.earlier, t.question, t.images = req.Messages[:at], bothEnds(req.Messages[at].Content), len(req.Messages[at].Images)
