@@ -55,7 +55,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	if o.forget {
 		return forget(ctx, s, g)
 	}
-	return session.WithStore(ctx, s.DB, func(threads store.Store) error {
+	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
 		var saved uint
 		return session.Converse(ctx, s, conversation.In(g, threads, s.Thread), func(ctx context.Context, turn session.Turn) error {
 			var state chat.State

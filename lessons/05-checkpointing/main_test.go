@@ -76,6 +76,13 @@ func TestAThreadThatHasNotBegun(t *testing.T) {
 	got := call(t, "-db", db, "-resume", "-json")
 	assert.Equal(t, 1, got.Code)
 	assert.Contains(t, got.Stdout, "nothing to resume")
+	assert.Contains(t, got.Stderr, "t.db does not exist")
+	assert.Equal(t, 1, call(t, "-db", db, "-resume", "-i", question).Code)
+	assert.NoFileExists(t, db)
+
+	assert.Contains(t, output(t, "-db", db, "-show", "Hello"), "finished, at checkpoint 2")
+	assert.FileExists(t, db)
+	assert.Contains(t, output(t, "-db", db, "-thread", "other", "-show"), `thread "other" has no checkpoint`)
 }
 
 func TestRefusedDatabases(t *testing.T) {

@@ -69,7 +69,7 @@ func newForecaster(model llm.Model, announce bool) (*chat.Graph, error) {
 }
 
 func converse(ctx context.Context, s *program.Session, g *chat.Graph, play func(context.Context, session.Turn) error) error {
-	return session.WithStore(ctx, s.DB, func(threads store.Store) error {
+	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
 		return session.Converse(ctx, s, conversation.In(g, threads, s.Thread), play)
 	})
 }

@@ -185,3 +185,20 @@ func TestAModelsTextCannotDriveTheTerminal(t *testing.T) {
 		assert.Contains(t, got.Stdout, `sun\x1b[2J ny`)
 	}
 }
+
+func TestAChatOutlivesAFailedTurn(t *testing.T) {
+	chatWith := func(call program.Call) program.Result {
+		server := mocktest.Server(t, mock.Options{Script: []mock.Reply{{Status: 400, Error: "out of sorts"}}, Respond: mock.Forecast})
+		call.Args, call.Env = append(call.Args, "-live"), liveEnv(server.URL)
+		got := lesson().Capture(t.Context(), call)
+		assert.Equal(t, 1, got.Code)
+		assert.Equal(t, 1, strings.Count(got.Stdout+got.Stderr, "out of sorts"))
+		return got
+	}
+	for _, flag := range []string{"-mode=updates", "-mode=values", "-json"} {
+		got := chatWith(program.Call{Args: []string{"-i", flag}, Stdin: "Hello\nWeather in Oslo?\n"})
+		assert.Contains(t, got.Stdout, "sunny in Oslo", flag)
+		assert.Contains(t, got.Stdout+got.Stderr, "1 of the turns above failed", flag)
+	}
+	assert.NotContains(t, chatWith(program.Call{Args: []string{"Hello", "Weather in Oslo?"}}).Stdout, "Oslo", "without -i, a failure ends the program")
+}

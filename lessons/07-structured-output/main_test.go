@@ -48,6 +48,14 @@ func TestJSONHoldsOnlyTheUpdates(t *testing.T) {
 	}
 }
 
+func TestAnAnswerThatIsSentBackKeepsItsCity(t *testing.T) {
+	for _, native := range []string{"-native=false", "-native"} {
+		got := call(t, "-fumble", "2", native, "Weather in Oslo?")
+		assert.Regexp(t, `\nanswer PunnyResponse: .*Oslo`, got.Stdout)
+		assert.NotContains(t, got.Stdout, "get_user_location")
+	}
+}
+
 func TestEveryModeEndsWithTheAnswer(t *testing.T) {
 	for _, mode := range []string{"updates", "values", "tokens"} {
 		for _, native := range []string{"-native=false", "-native"} {

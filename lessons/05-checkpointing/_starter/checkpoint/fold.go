@@ -17,16 +17,3 @@ func Fold[S, U any](g *graph.Graph[S, U], line []Checkpoint[S, U]) (S, error) {
 	var state S
 	return state, exercise.Unsolved("5.2")
 }
-
-// WorthSnapshot says whether a new checkpoint should hold the whole state. So
-// far a load decodes before bytes. With the new checkpoint it would decode after
-// bytes, or size() bytes if that checkpoint held a snapshot.
-//
-// A snapshot is worth it if size() is at most half of after. But size is slow,
-// so it is called only if the bytes have reached another power of two, p, with
-// before < p <= after. At any other time the answer is false.
-func WorthSnapshot(before, after int, size func() int) bool {
-	// TODO: have the bytes reached another power of two? (math/bits can help.)
-	// TODO: if so, would a snapshot halve them?
-	return false
-}

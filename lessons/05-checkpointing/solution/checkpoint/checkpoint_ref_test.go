@@ -40,6 +40,12 @@ func TestStatus(t *testing.T) {
 	assert.Equal(t, checkpoint.Status[string]{Checkpoint: 3, State: "in a b", Finished: true}, w.status(t))
 }
 
+func TestResumeRefusesANewThread(t *testing.T) {
+	w := newWorld(t, "a")
+	fails(t, w.Resume(), checkpoint.ErrNoCheckpoint)
+	assert.Empty(t, w.records(t))
+}
+
 func TestNewInputKeepsFinishedWritesAndDropsWaitingTasks(t *testing.T) {
 	w := newWorld(t, "a b")
 	w.failOnce("b", errOffline)
@@ -86,6 +92,48 @@ func TestADamagedRecordIsNamed(t *testing.T) {
 		require.ErrorContains(t, err, want)
 		assert.Len(t, w.records(t), 3, "nothing is written on top of it")
 	}
+}
+
+func TestARecordMustBeExactlyOneJSONValue(t *testing.T) {
+	for data, sound := range map[string]bool{
+		`{}`: true, " {} \n": true, `null`: true, strings.Repeat(" ", 5000) + `{}`: true,
+		``: false, ` `: false, `{`: false, `{"next":[`: false, `{}{}`: false, `{} x`: false, `{}}`: false, "{}\x00": false,
+		`7`: false, `nul`: false, `{}` + strings.Repeat(" ", 5000) + `{}`: false,
+	} {
+		w := newWorld(t, "a")
+		final(t, w.Start("in"))
+		require.NoError(t, w.Store.Append(t.Context(), w.ID, store.Record{Seq: 3, Parent: 2, Kind: "step", Data: []byte(data)}))
+		require.NoError(t, w.Store.Append(t.Context(), w.ID, store.Record{Seq: 4, Parent: 3, Kind: "step", Data: []byte(`{}`)}))
+		status, err := w.Status(t.Context())
+		_, listErr := w.Checkpoints(t.Context())
+		if sound {
+			require.NoError(t, errors.Join(err, listErr), data)
+			assert.Equal(t, "in a", status.State)
+		} else {
+			assert.ErrorContains(t, err, `record 3 of thread "t" is damaged`, data)
+			assert.ErrorContains(t, listErr, `record 3 of thread "t" is damaged`, data)
+		}
+	}
+}
+
+func TestVisitsAreCountedForOneRunOfOneTask(t *testing.T) {
+	w := newWorld(t, "a b")
+	var counts [][]int
+	visit := func(ctx context.Context) (string, error) {
+		place, _ := checkpoint.Here(ctx)
+		again, _ := checkpoint.Here(ctx)
+		counts = append(counts, []int{place.Visit("x"), again.Visit("x"), place.Visit("y"), place.Visit("x")})
+		if len(counts) == 2 {
+			return "", errOffline
+		}
+		return "seen", nil
+	}
+	w.work["a"], w.work["b"] = visit, visit
+	fails(t, w.Start("one"), errOffline)
+	assert.Len(t, w.records(t), 2, "the input and a's write: a visit is not saved")
+	final(t, w.Resume())
+	final(t, w.Start("two"))
+	assert.Equal(t, slices.Repeat([][]int{{1, 2, 1, 3}}, 5), counts, "a, b, b again, and both in the next turn")
 }
 
 func TestNotesLastUntilTheNextCheckpoint(t *testing.T) {

@@ -2,7 +2,6 @@ package checkpoint
 
 import (
 	"fmt"
-	"math/bits"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 )
@@ -30,16 +29,4 @@ func Fold[S, U any](g *graph.Graph[S, U], line []Checkpoint[S, U]) (S, error) {
 		}
 	}
 	return state, nil
-}
-
-// WorthSnapshot says whether a new checkpoint should hold the whole state. So
-// far a load decodes before bytes. With the new checkpoint it would decode after
-// bytes, or size() bytes if that checkpoint held a snapshot.
-//
-// A snapshot is worth it if size() is at most half of after. But size is slow,
-// so it is called only if the bytes have reached another power of two, p, with
-// before < p <= after. At any other time the answer is false.
-func WorthSnapshot(before, after int, size func() int) bool {
-	doubled := bits.Len(uint(after)) > bits.Len(uint(before))
-	return doubled && 2*size() <= after
 }

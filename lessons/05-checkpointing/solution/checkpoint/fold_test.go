@@ -86,39 +86,3 @@ func TestExercise2_FailsIfTheReducerDoes(t *testing.T) {
 	_, err := fold(x, wrote(x.Word()), wrote("BAD", x.Word()), wrote(x.Word()))
 	require.ErrorIs(x, err, errBadWord, "Fold did not return the reducer's error for BAD.")
 }
-
-func TestExercise2_ASnapshotMustHalveTheLoad(t *testing.T) {
-	x := exercisetest.Begin(t)
-	x.Why("A snapshot that is nearly as large as the log saves no time, and doubles the storage.")
-	for _, c := range []struct {
-		before, after, size int
-		want                bool
-	}{
-		{8000, 8200, 100, true}, {8000, 8200, 4100, true}, {8000, 8200, 4101, false}, {8000, 8200, 8000, false},
-		{8000, 8201, 4101, false}, {100, 70000, 35000, true},
-	} {
-		x.Given("before %d, after %d, and size() returns %d", c.before, c.after, c.size)
-		got := checkpoint.WorthSnapshot(c.before, c.after, func() int { return c.size })
-		require.Equal(x, c.want, got, "WorthSnapshot gave the wrong answer.")
-	}
-}
-
-func TestExercise2_WeighsOnlyAtAPowerOfTwo(t *testing.T) {
-	x := exercisetest.Begin(t)
-	x.Why("size encodes the whole state. To do that at every step would make a long thread take quadratic time.")
-	for _, c := range []struct {
-		before, after int
-		want          bool
-	}{
-		{5000, 5100, false}, {4095, 4096, true}, {4096, 4097, false}, {4096, 8191, false}, {4096, 8192, true},
-		{4094, 4095, false}, {8192, 8192, false}, {0, 5000, true}, {3000, 40000, true}, {1<<20 - 9, 1<<20 + 9, true},
-	} {
-		x.Given("before %d, after %d, and size() returns 10", c.before, c.after)
-		called := false
-		got := checkpoint.WorthSnapshot(c.before, c.after, func() int { called = true; return 10 })
-		if !c.want {
-			require.False(x, called, "size was called, though no power of two was reached.")
-		}
-		require.Equal(x, c.want, got, "WorthSnapshot gave the wrong answer.")
-	}
-}

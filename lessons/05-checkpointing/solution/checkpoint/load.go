@@ -30,13 +30,12 @@ func (t Thread[S, U]) Open(ctx context.Context) (*Log[S, U], error) {
 		if len(line) > 0 && record.Seq != wanted {
 			continue // an old note, or another branch
 		}
-		saved, err := t.decode(record)
-		if err != nil {
+		if line, err = t.appendDecoded(line, record); err != nil {
 			return nil, err
 		}
-		line, wanted = append(line, saved), saved.Parent
+		wanted = record.Parent
 		log.loadBytes += len(record.Data)
-		if wanted == 0 || saved.Snapshot != nil {
+		if wanted == 0 || line[len(line)-1].Snapshot != nil {
 			wanted = 0
 			break
 		}

@@ -10,10 +10,6 @@ import (
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 )
 
-// smallLoad is the size, in bytes, below which a load is too quick to be worth
-// a snapshot.
-const smallLoad = 4096
-
 // Log is a thread that is loaded, and that one run writes to.
 type Log[S, U any] struct {
 	graph     *graph.Graph[S, U]
@@ -55,7 +51,7 @@ func (l *Log[S, U]) Save(ctx context.Context, step graph.Step[S, U]) (graph.Step
 		}
 		return len(whole)
 	}
-	if loadBytes >= smallLoad && WorthSnapshot(l.loadBytes, loadBytes, size) && whole != nil {
+	if worthSnapshot(l.loadBytes, loadBytes, size) && whole != nil {
 		kind, data, loadBytes = kindSnapshot, whole, len(whole)
 	}
 	if step.Checkpoint, err = l.journal.advance(ctx, kind, data); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/shared/smalljson"
 )
 
 // The kinds of record that are checkpoints. Any other kind is a note.
@@ -44,11 +45,9 @@ func (t Thread[S, U]) Checkpoints(ctx context.Context) ([]Checkpoint[S, U], erro
 			return nil, err
 		}
 		if isCheckpoint(record) {
-			saved, err := t.decode(record)
-			if err != nil {
+			if all, err = t.appendDecoded(all, record); err != nil {
 				return nil, err
 			}
-			all = append(all, saved)
 		}
 	}
 	slices.Reverse(all)
@@ -59,15 +58,20 @@ func isCheckpoint(record store.Record) bool {
 	return record.Kind == kindStep || record.Kind == kindSnapshot
 }
 
-func (t Thread[S, U]) decode(record store.Record) (Checkpoint[S, U], error) {
-	saved := Checkpoint[S, U]{ID: record.Seq, Parent: record.Parent, Time: record.Time}
-	if err := json.Unmarshal(record.Data, &saved); err != nil {
-		return saved, t.unreadable(record.Seq, err)
+// appendDecoded adds the checkpoint that record holds to line.
+func (t Thread[S, U]) appendDecoded(line []Checkpoint[S, U], record store.Record) ([]Checkpoint[S, U], error) {
+	if len(line) == cap(line) {
+		line = slices.Grow(line, 3*len(line)) // append alone grows a long line by only a quarter
+	}
+	line = append(line, Checkpoint[S, U]{ID: record.Seq, Parent: record.Parent, Time: record.Time})
+	saved := &line[len(line)-1]
+	if err := smalljson.Unmarshal(record.Data, saved); err != nil {
+		return nil, t.unreadable(record.Seq, err)
 	}
 	if record.Kind == kindSnapshot && saved.Snapshot == nil {
 		saved.Snapshot = new(S) // a nil map or slice was saved as null
 	}
-	return saved, nil
+	return line, nil
 }
 
 func (t Thread[S, U]) unreadable(seq int64, cause error) error {

@@ -2,31 +2,10 @@ package checkpoint
 
 import (
 	"context"
-	"fmt"
 	"iter"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 )
-
-// Start returns the run that loads the thread, adds input to its head with
-// AddInput, and carries on from there.
-func (t Thread[S, U]) Start(input U) graph.Run[S, U] {
-	return t.From(func(_ context.Context, log *Log[S, U]) (graph.Step[S, U], error) {
-		return t.AddInput(log.Head(), input)
-	})
-}
-
-// Resume returns the run that loads the thread and carries on from its head,
-// with no new input. On a finished thread that runs nothing. On a thread with
-// no checkpoint it fails with an error that wraps ErrNoCheckpoint.
-func (t Thread[S, U]) Resume() graph.Run[S, U] {
-	return t.From(func(_ context.Context, log *Log[S, U]) (graph.Step[S, U], error) {
-		if log.Head().Checkpoint == 0 {
-			return graph.Step[S, U]{}, fmt.Errorf("%w: thread %q has nothing to resume", ErrNoCheckpoint, t.ID)
-		}
-		return log.Head(), nil
-	})
-}
 
 // Run is l.Graph().Steps from at, under the context l.Attach(ctx), with each
 // step saved before it is yielded. It yields the step that Save returns. If a

@@ -89,19 +89,9 @@ func TestExercise3_ResumesFromTheInputAlone(t *testing.T) {
 	x := exercisetest.Begin(t)
 	w := newWorld(x, "a")
 	given(x, "graph  a\na run with an empty input stopped at checkpoint 1; then Resume")
-	x.Why("Only Head().Checkpoint tells whether a thread has begun. Its state may be empty.")
+	x.Why("The input is saved before any node runs, so even a run that stops at once can be resumed.")
 	succeeds(x, w.Start(""), until(1))
 	require.Equal(x, "checkpoint 1: \ncheckpoint 2: a", succeeds(x, w.Resume(), nil), "Resume did not finish the run.")
-}
-
-func TestExercise3_RefusesToResumeNothing(t *testing.T) {
-	x := exercisetest.Begin(t)
-	w := newWorld(x, "a")
-	x.Given("Resume on a thread that has no checkpoint")
-	x.Why("The likely cause is a mistyped thread id. To report success would hide that.")
-	_, err := play(t.Context(), w.Resume(), nil)
-	require.ErrorIs(x, err, checkpoint.ErrNoCheckpoint, "Resume did not fail with ErrNoCheckpoint.")
-	require.Empty(x, w.records(x), "Resume wrote to a thread that it could not resume.")
 }
 
 func TestExercise3_NewInputGoesThroughAddInput(t *testing.T) {
@@ -109,7 +99,7 @@ func TestExercise3_NewInputGoesThroughAddInput(t *testing.T) {
 	w := newWorld(x, "a", "b")
 	w.TieUp = func(state string) (string, bool) { return "(cut)", strings.HasSuffix(state, "a") }
 	given(x, "graph  a -> b\nStart(\"one\") stopped after a; then Start(\"two\")\nthe thread's TieUp adds \"(cut)\" to a sentence that ends in a")
-	x.Why("AddInput lets TieUp mend what the last run left behind. The next exercise depends on it.")
+	x.Why("The first step may hold more than the input: here, an update that mends what the last run left behind. It is saved like any other.")
 	succeeds(x, w.Start("one"), until(2))
 	succeeds(x, w.Start("two"), nil)
 	require.Equal(x, "one a (cut) two a b", w.status(x).State, "The new input did not go in through AddInput.")

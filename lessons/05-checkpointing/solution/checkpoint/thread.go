@@ -14,6 +14,7 @@ package checkpoint
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -57,6 +58,26 @@ func (t Thread[S, U]) Status(ctx context.Context) (Status[S], error) {
 	head := log.Head()
 	state, err := t.Graph.Apply(head.State, head.Done)
 	return Status[S]{Checkpoint: head.Checkpoint, State: state, Next: head.Unfinished(), Finished: len(head.Next) == 0}, err
+}
+
+// Start returns the run that loads the thread, adds input to its head with
+// AddInput, and carries on from there.
+func (t Thread[S, U]) Start(input U) graph.Run[S, U] {
+	return t.From(func(_ context.Context, log *Log[S, U]) (graph.Step[S, U], error) {
+		return t.AddInput(log.Head(), input)
+	})
+}
+
+// Resume returns the run that loads the thread and carries on from its head,
+// with no new input. On a finished thread that runs nothing. On a thread with
+// no checkpoint it fails with an error that wraps ErrNoCheckpoint.
+func (t Thread[S, U]) Resume() graph.Run[S, U] {
+	return t.From(func(_ context.Context, log *Log[S, U]) (graph.Step[S, U], error) {
+		if log.Head().Checkpoint == 0 {
+			return graph.Step[S, U]{}, fmt.Errorf("%w: thread %q has nothing to resume", ErrNoCheckpoint, t.ID)
+		}
+		return log.Head(), nil
+	})
 }
 
 // From returns a run on the thread. When it begins, it opens the log, asks

@@ -5,6 +5,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
+	"example.com/agent-workbook/shared/exercise"
 	"example.com/agent-workbook/shared/program"
 )
 
@@ -31,11 +33,22 @@ type Turn struct {
 
 // Converse does what s asks of thread, in this order: -resume, each turn, and
 // -show. It hands each run to play, under a context that holds -user, and stops
-// at the first error.
+// at the first error. With -i it reports a turn that fails and carries on, and
+// then fails at the end, so that a script can tell.
 func Converse(ctx context.Context, s *program.Session, thread conversation.Thread, play func(context.Context, Turn) error) error {
 	ctx = forecaster.WithUser(ctx, s.User)
 	gap := ""
 	part := func() { s.Printf("%s", gap); gap = "\n" }
+	failed := 0
+	try := func(turn Turn) error {
+		err := play(ctx, turn)
+		if err == nil || !s.Interactive || ctx.Err() != nil || errors.Is(err, exercise.ErrUnsolved) || errors.Is(err, checkpoint.ErrNoCheckpoint) {
+			return err
+		}
+		failed++
+		report(s, err)
+		return nil
+	}
 	if s.Resume {
 		status, err := thread.Status(ctx)
 		if err != nil {
@@ -45,24 +58,42 @@ func Converse(ctx context.Context, s *program.Session, thread conversation.Threa
 			part()
 			s.Printf("%s\n", Standing(thread.ID, status))
 		}
-		if err := play(ctx, Turn{Run: thread.Resume()}); err != nil {
+		if err := try(Turn{Run: thread.Resume()}); err != nil {
 			return err
 		}
 	}
 	for text := range s.Turns() {
 		part()
-		if err := play(ctx, Turn{Text: text, Run: thread.Start(chat.Add(message.Human(text)))}); err != nil {
+		if err := try(Turn{Text: text, Run: thread.Start(chat.Add(message.Human(text)))}); err != nil {
 			return err
 		}
 	}
-	if !s.Show {
-		return nil
+	if s.Show {
+		part()
+		if err := show(ctx, s, thread); err != nil {
+			return err
+		}
 	}
+	if failed > 0 {
+		return fmt.Errorf("%d of the turns above failed", failed)
+	}
+	return nil
+}
+
+// report prints err as a program's last error is printed.
+func report(s *program.Session, err error) {
+	if s.JSON {
+		s.Emit(map[string]map[string]string{"error": {"kind": program.Kind(err), "message": s.Explain(err)}})
+	} else {
+		fmt.Fprintf(s.Err, "error: %s\n", s.Explain(err))
+	}
+}
+
+func show(ctx context.Context, s *program.Session, thread conversation.Thread) error {
 	status, err := thread.Status(ctx)
 	if err != nil {
 		return err
 	}
-	part()
 	s.Printf("%s\n", Standing(thread.ID, status))
 	s.Printf("%s\n", Hang("", message.Transcript(status.State.Messages), TypeWidth))
 	if response := status.State.StructuredResponse; response != nil {

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 )
 
 // Memory is a Store that lasts as long as its process. Its zero value is ready
 // to use, by any number of goroutines at once.
 type Memory struct {
-	mu      sync.Mutex
-	threads map[string][]Record // each in order of Seq
+	logs logs // reach it only through view and update, which lock it
 }
 
 // Append adds a copy of record to the thread's log. It fails with ErrConflict
@@ -21,19 +19,14 @@ func (m *Memory) Append(ctx context.Context, thread string, record Record) error
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	log := m.threads[thread]
-	place, taken := slices.BinarySearchFunc(log, record.Seq, bySeq)
-	if taken {
-		return ErrConflict
-	}
-	if m.threads == nil {
-		m.threads = map[string][]Record{}
-	}
 	record.Data = slices.Clone(record.Data)
-	m.threads[thread] = slices.Insert(log, place, record)
-	return nil
+	return m.logs.update(thread, func(log []Record) ([]Record, error) {
+		place, taken := slices.BinarySearchFunc(log, record.Seq, bySeq)
+		if taken {
+			return nil, ErrConflict
+		}
+		return slices.Insert(log, place, record), nil
+	})
 }
 
 // Read returns copies of at most limit of the thread's records whose Seq is
@@ -43,15 +36,14 @@ func (m *Memory) Read(ctx context.Context, thread string, before int64, limit in
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	log := m.threads[thread]
-	end, _ := slices.BinarySearchFunc(log, before, bySeq)
 	var found []Record
-	for i := end - 1; i >= 0 && len(found) < limit; i-- {
-		record := log[i]
-		record.Data = slices.Clone(record.Data)
-		found = append(found, record)
+	m.logs.view(thread, func(log []Record) {
+		end, _ := slices.BinarySearchFunc(log, before, bySeq)
+		found = slices.Clone(log[end-min(max(limit, 0), end) : end])
+	})
+	slices.Reverse(found)
+	for i := range found {
+		found[i].Data = slices.Clone(found[i].Data)
 	}
 	return found, nil
 }

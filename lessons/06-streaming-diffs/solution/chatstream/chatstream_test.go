@@ -2,7 +2,6 @@ package chatstream_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -12,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
-	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
@@ -135,68 +133,4 @@ func TestExercise4_RefusesBadInput(t *testing.T) {
 	require.ErrorAs(x, failures[0], new(*message.FieldError), "The error is not the one from the conversion.")
 	require.Empty(x, events, "StreamChat yielded events as well as the error.")
 	require.Empty(x, saved(x, thread), "StreamChat changed the thread.")
-}
-
-func TestExercise4_AnnouncesBeforeTheWork(t *testing.T) {
-	x := exercisetest.Begin(t)
-	city := x.City()
-	x.Given("the turn \"Weather in %s?\", with each tool wrapped by Announce", city)
-	x.Why("Progress is for the wait. Once the tool has finished, its update says so anyway.")
-	var order []string
-	thread, _ := newThread(x, mock.Options{}, func(plain tool.Tool) tool.Tool {
-		return chatstream.Announce(tool.Tool{Spec: plain.Spec, Run: func(ctx context.Context, args json.RawMessage) (string, error) {
-			order = append(order, "the tool runs")
-			return plain.Run(ctx, args)
-		}})
-	})
-	var text string
-	var failure error
-	for event, err := range chatstream.StreamChat(t.Context(), thread, human("", "Weather in "+city+"?"), stream.Progress) {
-		order, text, failure = append(order, "progress"), event.Text, err
-	}
-	require.NoError(x, failure, "StreamChat failed.")
-	require.Equal(x, "progress, the tool runs", strings.Join(order, ", "), "Announce must report once, and then run the tool once.")
-	require.Contains(x, text, "get_weather_for_location", "The report does not hold the tool's name.")
-}
-
-func TestExercise4_AnnounceChangesNothingElse(t *testing.T) {
-	x := exercisetest.Begin(t)
-	x.Why("The model must not be able to tell that a tool was wrapped.")
-	offline, runs, args := errors.New("offline"), 0, fmt.Sprintf(`{"city":%q}`, x.City())
-	plain := tool.Tool{Spec: llm.ToolSpec{Name: x.Word(), Description: x.Word()}, Run: func(_ context.Context, args json.RawMessage) (string, error) {
-		runs++
-		return string(args), offline
-	}}
-	x.Given("a tool that returns its arguments and an error")
-	announced := chatstream.Announce(plain)
-	require.Equal(x, plain.Spec, announced.Spec, "Announce changed the tool's Spec.")
-	got, err := announced.Run(t.Context(), json.RawMessage(args))
-	require.ErrorIs(x, err, offline, "The tool's error was lost.")
-	require.Equal(x, args, got, "The tool's arguments or its result were changed.")
-}
-
-func TestExercise4_AReaderCanStopTheTool(t *testing.T) {
-	x := exercisetest.Begin(t)
-	x.Given("the reader cancels the run when it hears that a tool is about to start")
-	x.Why("The report waits for the reader. A user who presses stop at that moment expects the tool not to run.")
-	var toolErr error
-	ran := false
-	thread, _ := newThread(x, mock.Options{}, func(plain tool.Tool) tool.Tool {
-		announced := chatstream.Announce(tool.Tool{Spec: plain.Spec, Run: func(context.Context, json.RawMessage) (string, error) {
-			ran = true
-			return "Sunny.", nil
-		}})
-		return tool.Tool{Spec: plain.Spec, Run: func(ctx context.Context, args json.RawMessage) (text string, _ error) {
-			text, toolErr = announced.Run(ctx, args)
-			return text, toolErr
-		}}
-	})
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	for _, err := range chatstream.StreamChat(ctx, thread, human("", "Weather in "+x.City()+"?"), stream.Progress) {
-		x.Solved(err)
-		cancel()
-	}
-	require.False(x, ran, "The tool ran, though ctx ended during the report.")
-	require.ErrorIs(x, toolErr, context.Canceled, "The announced tool did not return ctx.Err().")
 }

@@ -36,7 +36,7 @@ type Chat struct {
 
 // Run does what s asks, on the thread that -db and -thread name.
 func (c Chat) Run(ctx context.Context, s *program.Session) error {
-	return session.WithStore(ctx, s.DB, func(threads store.Store) error {
+	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
 		return c.RunOn(ctx, s, conversation.In(c.Graph, threads, s.Thread))
 	})
 }

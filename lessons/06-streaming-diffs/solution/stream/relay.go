@@ -12,9 +12,8 @@ import (
 // with the item, and returns true, even if ctx has ended. If the reader leaves
 // its loop instead, or has left, send returns false.
 //
-// However the reader leaves, even by a panic, produce's context is cancelled
-// before any send returns false, and the loop does not end until produce has
-// returned.
+// However the reader leaves, even by a panic, produce's context is cancelled,
+// and the loop does not end until produce has returned.
 func Relay[T any](ctx context.Context, produce func(ctx context.Context, send func(T) bool) error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)

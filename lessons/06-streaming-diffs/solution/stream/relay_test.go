@@ -97,19 +97,18 @@ func TestExercise5_CancelsProduce(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Produce may be waiting for a model, and not in send. Only its context can stop that.")
 	eachExit(x, "sends from a second goroutine, and waits for its context to end", func(x *exercisetest.T, leave func(iter.Seq2[int, error])) {
-		var cancelled, cancelledFirst atomic.Bool
+		var cancelled atomic.Bool
 		start(func() {
 			leave(stream.Relay(context.Background(), func(ctx context.Context, send func(int) bool) error {
 				var sender sync.WaitGroup
 				defer sender.Wait()
-				sender.Go(func() { cancelledFirst.Store(!send(1) && ctx.Err() != nil) })
+				sender.Go(func() { send(1) })
 				<-ctx.Done()
 				cancelled.Store(true)
 				return ctx.Err()
 			}))
 		})
 		require.True(x, cancelled.Load(), "The reader has left, but produce's context was not cancelled.")
-		require.True(x, cancelledFirst.Load(), "send must return false, and only after the context is cancelled.")
 	})
 }
 
@@ -214,7 +213,7 @@ func TestExercise5_AReaderThatCancelsStillHears(t *testing.T) {
 				continue
 			}
 		})
-		require.Equal(x, 20, items, "Items were dropped, though the reader had not left.")
+		require.Equal(x, 20, items, "Items were dropped, though the reader had not left. ctx.Done() says that the run should stop, and not that nobody is reading.")
 		require.ErrorIs(x, last, context.Canceled, "Produce's error did not come last.")
 	})
 }

@@ -46,8 +46,12 @@ type Event[S, U any] struct {
 func Events[S, U any](ctx context.Context, run graph.Run[S, U], modes Mode) iter.Seq2[Event[S, U], error] {
 	return Relay(ctx, func(ctx context.Context, send func(Event[S, U]) bool) (err error) {
 		defer graph.Catch(&err) // nobody else could, on this goroutine
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
 		ctx = listen(ctx, modes, func(s signal) {
-			send(Event[S, U]{Mode: s.mode, Node: s.node, Text: s.text, Checkpoint: s.checkpoint, Path: s.path, Data: s.data})
+			if !send(Event[S, U]{Mode: s.mode, Node: s.node, Text: s.text, Checkpoint: s.checkpoint, Path: s.path, Data: s.data}) {
+				cancel() // Relay may be a moment later, and the node is about to look at ctx
+			}
 		})
 		first := true
 		for step, failure := range run(ctx) {

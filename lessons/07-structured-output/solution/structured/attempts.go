@@ -28,9 +28,10 @@ func Attempts(history []message.BaseMessage) int {
 }
 
 // Bounded returns a node that runs node and returns its update or its error,
-// with one exception. If the update holds an attempt and no StructuredResponse,
-// and that brings the turn to MaxAttempts attempts or more, it fails with an
-// error that wraps ErrNoResponse and quotes the start of the update's last text.
+// with one exception. An update fails if it holds an attempt but has no
+// StructuredResponse. If that attempt is the turn's number MaxAttempts, or a
+// later one, the node returns an error instead. It wraps ErrNoResponse, and
+// quotes the first 200 characters of the text of the update's last message.
 //
 // It remembers nothing between calls: the state is its only count.
 func Bounded(node chat.Node) chat.Node {

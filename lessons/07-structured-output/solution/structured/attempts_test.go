@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -97,6 +98,15 @@ func TestExercise3_GivesUpAtTheBound(t *testing.T) {
 			require.ErrorContains(x, err, word, "The error does not quote the update's last text.")
 		}
 	}
+}
+
+func TestExercise3_QuotesEnoughAndNoMore(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("The quote is all that a user learns of why the turn failed. But a model can write pages.")
+	start := strings.Repeat(x.Word()+" ", 200)[:199] + "Z"
+	_, err := bounded(x, structured.MaxAttempts-1, chat.Add(message.AI(start+"# and so on")))
+	require.ErrorContains(x, err, start, "The error does not quote the first 200 characters of the last text.")
+	require.NotContains(x, err.Error(), "Z#", "The error quotes more than 200 characters.")
 }
 
 func TestExercise3_ReturnsTheNodesError(t *testing.T) {

@@ -73,6 +73,10 @@ func TestExercise4_TakesTheTextAsTheAnswer(t *testing.T) {
 		require.Equal(x, c.want, string(update.StructuredResponse), "The update has the wrong StructuredResponse.")
 		require.Equal(x, c.want == "", update.StructuredResponse == nil, "With no answer, StructuredResponse must be nil and not just empty.")
 	}
+
+	x.Given("a reply that has no id")
+	x.Why("The reducer knows a message only by its id.")
+	require.NotEmpty(x, format.AnswerText(message.AI("Sunny.")).Messages[0].MessageID(), "The reply in the update has no id.")
 }
 
 func TestExercise4_RunsATurn(t *testing.T) {

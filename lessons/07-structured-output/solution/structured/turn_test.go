@@ -63,9 +63,15 @@ func TestExercise5_ClearsOnlyWhenATurnBegins(t *testing.T) {
 	require.ErrorIs(x, err, chat.ErrUnknownID, "Reduce lost chat.Reduce's error.")
 }
 
+func named(node string) string {
+	if node == graph.End {
+		return "graph.End"
+	}
+	return node
+}
+
 func TestExercise5_Routes(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("Every call needs its tool message, even when the answer is in. And after the tools, an open call may be one that another task is answering.")
 	open := chat.Messages{message.AI("", lookUp("call_1", x.City()))}
 	answer := []byte(reportOn(x.City()))
 	for _, c := range []struct {
@@ -78,8 +84,10 @@ func TestExercise5_Routes(t *testing.T) {
 		{chat.State{Messages: open, StructuredResponse: answer}, agent.ToolsNode, graph.End},
 	} {
 		x.Given("%s\nanswer  %s", message.Transcript(c.state.Messages), cmp.Or(string(c.state.StructuredResponse), "(none)"))
-		require.Equal(x, c.afterModel, structured.AfterModel(c.state), "AfterModel chose the wrong node.")
-		require.Equal(x, c.afterTools, structured.AfterTools(c.state), "AfterTools chose the wrong node.")
+		x.Why("Every call needs its tool message, even when the answer is in. Only an answer ends the turn.")
+		require.Equal(x, named(c.afterModel), named(structured.AfterModel(c.state)), "AfterModel chose the wrong node.")
+		x.Why("The tools have had their step, so only the answer decides what comes next.")
+		require.Equal(x, named(c.afterTools), named(structured.AfterTools(c.state)), "AfterTools chose the wrong node.")
 	}
 }
 
