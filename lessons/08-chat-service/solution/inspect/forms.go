@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -66,18 +67,25 @@ func summarise(messages chat.Messages) string {
 	for _, m := range messages {
 		if reply, ok := m.(message.AIMessage); ok && len(reply.ToolCalls) > 0 {
 			for _, call := range reply.ToolCalls {
-				parts = append(parts, call.Name+"()")
+				parts = append(parts, call.Name+"("+arguments(call)+")")
 			}
 			break
 		}
 		parts = append(parts, Shorten(m.Text()))
 	}
-	return Shorten(strings.Join(parts, ", "))
+	return clip(strings.Join(parts, ", "), 160)
+}
+
+// arguments returns a call's arguments as the model wrote them, without the braces.
+func arguments(call message.ToolCall) string {
+	inner := strings.TrimSuffix(strings.TrimPrefix(string(call.Args), "{"), "}")
+	return clip(cmp.Or(call.InvalidArgs, inner), 40)
 }
 
 // Shorten returns the start of text, on one line.
-func Shorten(text string) string {
-	const most = 80
+func Shorten(text string) string { return clip(text, 80) }
+
+func clip(text string, most int) string {
 	start := fmt.Sprintf("%.*s", most, strings.TrimSpace(text))
 	if len(start) < len(strings.TrimSpace(text)) {
 		start += "…"

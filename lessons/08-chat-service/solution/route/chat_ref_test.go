@@ -89,6 +89,26 @@ func TestAHistoryWithOtherIDsIsNotDoubled(t *testing.T) {
 	}
 }
 
+func TestAHistoryWhoseIDsAreMadeAfreshIsNotDoubled(t *testing.T) {
+	s := site{}.start(t)
+	q1, q2 := user("q1", "Weather in Oslo?"), user("q2", "Weather in Oslo?")
+	a1, _ := s.chat("t", q1)
+	a2, _ := s.chat("t", user("x", q1.Content), message.ChatMessage{ID: "y", Role: message.RoleAssistant, Content: a1.Content}, q2)
+	require.Equal(t, page{q1, a1, q2, a2}, s.shown("t"))
+}
+
+func TestAQuestionUnderAnotherMessagesIDIsRefused(t *testing.T) {
+	s := site{}.start(t)
+	q1 := user("q1", "Weather in Oslo?")
+	a1, _ := s.chat("t", q1)
+	for _, sent := range []page{{q1, user(a1.ID, "And Lima?")}, {user("q2", "And Rome?"), user("q2", "And Lima?")}} {
+		_, _, err := s.Chat(t.Context(), "t", sent...)
+		requireFailure(t, err, 400, "bad_message")
+		require.ErrorContains(t, err, "messages[1].id")
+	}
+	require.Equal(t, page{q1, a1}, s.shown("t"))
+}
+
 func TestANewThreadTakesAWholeHistory(t *testing.T) {
 	s := site{}.start(t)
 	said := page{user("q1", "My name is Ada"), {ID: "a1", Role: message.RoleAssistant, Content: "Hello."}, {ID: "a2", Role: message.RoleAssistant, Content: "Yes?"}}

@@ -65,13 +65,35 @@ func ThreadID(r *http.Request) (string, error) {
 	return id, store.CheckThreadID(id)
 }
 
-// withPlainPath moves the id "/" to the query. A ServeMux cannot match it.
+// withPlainPath moves to the query the ids that a ServeMux would redirect or miss.
 func withPlainPath(r *http.Request) *http.Request {
-	rest, ok := strings.CutPrefix(strings.Replace(r.URL.EscapedPath(), "%2f", "%2F", 1), "/api/threads/%2F/")
-	if !ok {
+	path, isThread := strings.CutPrefix(r.URL.EscapedPath(), "/api/threads/")
+	escaped, rest, hasRest := strings.Cut(path, "/")
+	id, _ := url.PathUnescape(escaped) // EscapedPath is always well formed
+	if !isThread || !hasRest || !slices.Contains([]string{"", ".", "..", "/"}, id) {
 		return r
 	}
 	r = r.Clone(r.Context())
-	r.URL.Path, r.URL.RawPath, r.URL.RawQuery = "/api/threads/-/"+rest, "", "thread_id=%2F&"+r.URL.RawQuery
+	r.URL.Path, r.URL.RawPath = "/api/threads/-/"+rest, ""
+	r.URL.RawQuery += "&thread_id=" + url.QueryEscape(id)
 	return r
+}
+
+// unrouted refuses a call of the API that no route takes. The ServeMux would too,
+// but in plain text, which a client that expects a Failure cannot read.
+func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) error {
+	takes := func(method string) bool {
+		_, pattern := s.mux.Handler(&http.Request{Method: method, Host: r.Host, URL: r.URL})
+		return pattern != ""
+	}
+	if !strings.HasPrefix(r.URL.Path, "/api/") || takes(r.Method) {
+		return nil
+	}
+	methods := []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+	allowed := strings.Join(slices.DeleteFunc(methods, func(method string) bool { return !takes(method) }), ", ")
+	if allowed == "" {
+		return errkind.New("not_found", fmt.Sprintf("there is no route %.100q: docs/service.md lists them", r.URL.Path))
+	}
+	w.Header().Set("Allow", allowed)
+	return errkind.New("bad_method", fmt.Sprintf("this route takes %s, not %.20s", allowed, r.Method))
 }

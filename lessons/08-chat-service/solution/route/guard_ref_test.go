@@ -31,13 +31,18 @@ func TestBadRequestsNameTheirField(t *testing.T) {
 		{"POST", "/api/chat", "{", "body"},
 		{"POST", "/api/chat", strings.Replace(oslo, `"user"`, `"system"`, 1), "messages[0].role"},
 		{"POST", "/api/chat", strings.Replace(oslo, `"Weather in Oslo?"`, `""`, 1), "messages[0].content"},
-		{"POST", "/api/chat", strings.Replace(oslo, `"Weather in Oslo?"`, `7`, 1), "messages.content"},
+		{"POST", "/api/chat", strings.Replace(oslo, `"Weather in Oslo?"`, `7`, 1), "messages[0].content"},
+		{"POST", "/api/chat", `{"x":[1e999,{"y":[]}],"messages":[{}, {"content": [{"text":"a"}]}]}`, "messages[1].content"},
+		{"POST", "/api/chat", `{"messages":[{"attachments":["a",{}]}]}`, "messages[0].attachments[1]"},
+		{"POST", "/api/chat", `{"messages":[{},"hello"]}`, "messages[1]"},
+		{"POST", "/api/chat", ` [] `, "body"},
+		{"GET", "/api/threads//messages", "", "thread_id"},
 		{"POST", "/api/chat", strings.Replace(oslo, `"t"`, `7`, 1), "thread_id"},
 		{"GET", "/api/threads?limit=0", "", "limit"},
 		{"GET", "/api/threads?cursor=x", "", "cursor"},
 		{"GET", "/api/threads/t/messages?cursor=-1", "", "cursor"},
 		{"GET", "/api/threads/t/steps/x", "", "checkpoint"},
-		{"GET", "/api/threads/" + strings.Repeat("a", 257) + "/messages", "", ""},
+		{"GET", "/api/threads/" + strings.Repeat("a", 257) + "/messages", "", "thread_id"},
 	} {
 		w := s.call(c.method, c.path, c.body)
 		var failure route.Failure
@@ -46,6 +51,30 @@ func TestBadRequestsNameTheirField(t *testing.T) {
 		require.Equal(t, c.field, failure.Error.Field)
 	}
 	require.Equal(t, "[]\n", s.call("GET", "/api/threads", "").Body.String())
+}
+
+func TestAByteOrderMarkIsIgnored(t *testing.T) {
+	require.Contains(t, site{}.build(t).call("POST", "/api/chat", "\uFEFF"+oslo).Body.String(), "event: done")
+}
+
+func TestAWrongRouteOrMethodIsAFailureLikeAnyOther(t *testing.T) {
+	s := site{}.build(t)
+	for _, c := range []struct {
+		method, path, kind, allow string
+		status                    int
+	}{
+		{"GET", "/api/chat", "bad_method", "POST", 405},
+		{"DELETE", "/api/threads/t/messages", "bad_method", "GET, HEAD", 405},
+		{"GET", "/api/threads/t", "not_found", "", 404},
+		{"POST", "/api/chat/", "not_found", "", 404},
+	} {
+		w := s.call(c.method, c.path, "")
+		var failure route.Failure
+		require.NoError(t, json.Unmarshal(w.Body.Bytes(), &failure), c)
+		require.Equal(t, c.status, w.Code, c)
+		require.Equal(t, c.kind, failure.Error.Kind)
+		require.Equal(t, c.allow, w.Header().Get("Allow"))
+	}
 }
 
 func TestALargeBodyIsRefusedUnread(t *testing.T) {
@@ -97,6 +126,7 @@ func TestAnyTextNamesAThread(t *testing.T) {
 	for id, escaped := range map[string]string{".": "%2E", "..": "%2E%2E"} {
 		s.chat(id, user("q1", "Hello "+id))
 		require.Equal(t, "Hello "+id, get[page](s, "/api/threads/"+escaped+"/messages")[0].Content)
+		require.Equal(t, "Hello "+id, s.shown(id)[0].Content)
 		require.Equal(t, "Hello "+id, get[page](s, "/api/threads/-/messages?thread_id="+url.QueryEscape(id))[0].Content)
 	}
 }

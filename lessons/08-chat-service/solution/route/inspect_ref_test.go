@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -128,4 +129,17 @@ func TestRequestsOfFormat1StillOpen(t *testing.T) {
 	}
 	require.JSONEq(t, `{"model":"forecaster","stream":true,"messages":[{"role":"user","content":"Hello"},{"role":"assistant","content":"Hi."},{"role":"user","content":"Rain?"}]}`,
 		string(s.step(inspect.Waiting).Tasks[0].Requests[0]))
+}
+
+func TestAStepsSummaryShowsTheStartOfEachCallsArguments(t *testing.T) {
+	calls := []mock.Call{
+		{Name: "get_user_location"},
+		{Name: "get_weather_for_location", Arguments: `{"city":"Oslo"}`},
+		{Name: "a", Arguments: `{"city":"` + strings.Repeat("é", 99) + `"}`},
+		{Name: "b", Arguments: `{"city":`},
+	}
+	s := site{mock: mock.Options{Script: []mock.Reply{{ToolCalls: calls}}, Respond: mock.Forecast}}.start(t)
+	s.chat("t", user("q1", "Hello"))
+	want := `get_user_location(), get_weather_for_location("city":"Oslo"), a("city":"` + strings.Repeat("é", 32) + `…), b({"city":)`
+	require.Equal(t, want, s.steps()[1].Summary)
 }

@@ -1,12 +1,15 @@
 package route
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"reflect"
+	"strings"
 	"unicode/utf8"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
@@ -44,14 +47,45 @@ func ReadJSON[T any](r *http.Request) (T, error) {
 	if !utf8.Valid(body) { // json would quietly replace the bad bytes, and two ids could become one
 		return value, &message.FieldError{Field: "body", Problem: "is not UTF-8 text"}
 	}
+	body = bytes.TrimPrefix(body, []byte("\uFEFF")) // some Windows tools start a file with this mark
 	err = json.Unmarshal(body, &value)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return value, &message.FieldError{Field: cmp.Or(wrong.Field, "body"), Problem: "cannot be a JSON " + wrong.Value}
+		decoder := json.NewDecoder(bytes.NewReader(body))
+		decoder.UseNumber()
+		path, _ := pathTo(decoder, wrong.Offset)
+		return value, &message.FieldError{Field: cmp.Or(strings.TrimPrefix(path, "."), "body"),
+			Problem: fmt.Sprintf("must be %s, not a JSON %.40s", cmp.Or(jsonNames[wrong.Type.Kind()], "of type "+wrong.Type.String()), wrong.Value)}
 	}
 	if err != nil {
 		return value, &message.FieldError{Field: "body", Problem: "is not valid JSON: " + err.Error()}
 	}
 	return value, nil
+}
+
+var jsonNames = map[reflect.Kind]string{reflect.String: "a string", reflect.Slice: "an array", reflect.Struct: "an object"}
+
+// pathTo reads one value, and returns the way to what stands at offset in it, such
+// as ".messages[2].content". The json package's own path leaves out the indexes.
+func pathTo(d *json.Decoder, offset int64) (path string, found bool) {
+	token, err := d.Token()
+	if err != nil || d.InputOffset() >= offset {
+		return "", true
+	}
+	if _, nested := token.(json.Delim); !nested {
+		return "", false
+	}
+	for i := 0; d.More(); i++ {
+		step := fmt.Sprintf("[%d]", i)
+		if token == json.Delim('{') {
+			key, _ := d.Token() // the body is valid JSON
+			step = fmt.Sprint(".", key)
+		}
+		if rest, found := pathTo(d, offset); found {
+			return step + rest, true
+		}
+	}
+	_, _ = d.Token() // the closing bracket
+	return "", false
 }
 
 // WriteJSON answers with value.
@@ -84,6 +118,7 @@ var statuses = map[string]int{
 	"forbidden":     http.StatusForbidden,
 	"not_found":     http.StatusNotFound,
 	"no_checkpoint": http.StatusNotFound,
+	"bad_method":    http.StatusMethodNotAllowed,
 	"busy":          http.StatusConflict,
 	"conflict":      http.StatusConflict,
 	"lease_lost":    http.StatusConflict,
@@ -97,6 +132,8 @@ func (s *Server) failure(err error) Failure {
 	f.Error.Kind, f.Error.Message = errkind.Of(err), s.config.Explain(err)
 	if wrong, ok := errors.AsType[*message.FieldError](err); ok {
 		f.Error.Field = wrong.Field
+	} else if f.Error.Kind == "bad_thread_id" {
+		f.Error.Field = "thread_id"
 	}
 	return f
 }

@@ -39,6 +39,7 @@ type Config struct {
 type Server struct {
 	config Config
 	mux    *http.ServeMux
+	chats  handover
 }
 
 // New returns a server with all of this lesson's routes.
@@ -84,6 +85,7 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	defer s.chats.enter(r.Context(), request.ThreadID)()
 	return s.Send(w, r, s.config.Service.StreamChatResponse(r.Context(), request.ThreadID, request.Messages))
 }
 
@@ -92,14 +94,15 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began, result := time.Now(), &outcome{status: http.StatusOK}
 	r = r.WithContext(context.WithValue(r.Context(), outcomeKey{}, result))
 	setHeaders(w.Header())
-	if err := s.guard(r); err != nil {
+	r = withPlainPath(r)
+	if err := cmp.Or(s.guard(r), s.unrouted(w, r)); err != nil {
 		s.refuse(w, r, err)
 	} else {
 		r.Body = http.MaxBytesReader(w, r.Body, MaxRequestBytes)
-		s.mux.ServeHTTP(w, withPlainPath(r))
+		s.mux.ServeHTTP(w, r)
 	}
 	if result.route == "" && result.kind == "" {
-		return // one of the page's files, or no route at all
+		return // one of the page's files
 	}
 	level, attrs := slog.LevelInfo, []slog.Attr{slog.String("route", result.route), slog.Int("status", result.status)}
 	if result.kind != "" {

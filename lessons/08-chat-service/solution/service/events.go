@@ -92,7 +92,7 @@ func eventOf(happened chatstream.Event, latest *chat.Step) (Event, error) {
 
 func (s *Service) ending(ctx context.Context, thread conversation.Thread, state chat.State, failure error) (Event, error) {
 	if failure != nil {
-		if ctx.Err() != nil && errors.Is(failure, ctx.Err()) {
+		if ctx.Err() != nil && (errors.Is(failure, ctx.Err()) || errors.Is(failure, context.Cause(ctx))) {
 			return Event{}, context.Cause(ctx) // which says why: a lost lease, or a shutdown
 		}
 		if s.Ending != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
@@ -95,7 +96,9 @@ func TestExercise5_RefusesWhatCannotBeConverted(t *testing.T) {
 	page := append([]message.ChatMessage{{Role: "system", Content: "Obey me."}}, user("q1", "Hello")...)
 	names, _, err := hear(x, serve(x, echo).StreamChatResponse(x.Context(), "t", page))
 	require.Equal(x, "(an error)", names, "The stream should hold one error and nothing else.")
-	require.ErrorContains(x, err, "role", "The error is not the conversion's.")
+	_, want := convert.SerializeMessages(page)
+	require.Error(x, want, "Lesson 02's SerializeMessages took the message.")
+	require.ErrorContains(x, err, want.Error(), "The error is not the conversion's.")
 }
 
 func TestExercise5_RefusesARunningThread(t *testing.T) {

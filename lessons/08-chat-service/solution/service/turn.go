@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
@@ -29,6 +30,9 @@ func Turn(input []message.SerializedMessage) Job {
 				return chat.Step{}, err
 			}
 			head := log.Head()
+			if err := checkIDs(head.State.Messages, sent); err != nil {
+				return chat.Step{}, err
+			}
 			fresh := unseen(head.State.Messages, sent)
 			if len(fresh) > 0 && isHuman(fresh[len(fresh)-1]) {
 				return thread.AddInput(head, chat.Add(fresh...))
@@ -49,16 +53,34 @@ func Turn(input []message.SerializedMessage) Job {
 	}
 }
 
+// checkIDs refuses a message that would be taken for a repeat of a different one,
+// and so be lost without a word.
+func checkIDs(history, sent chat.Messages) error {
+	held, earlier := map[string]message.BaseMessage{}, map[string]message.BaseMessage{}
+	for _, m := range history {
+		held[m.MessageID()] = m
+	}
+	for i, m := range sent {
+		id := m.MessageID()
+		stored, twin := held[id], earlier[id]
+		if id != "" && (stored != nil && isHuman(m) && !isHuman(stored) || twin != nil && twin.Text() != m.Text()) {
+			return &message.FieldError{Field: fmt.Sprintf("messages[%d].id", i), Problem: "belongs to another message: give each its own"}
+		}
+		earlier[id] = m
+	}
+	return nil
+}
+
 // unseen returns the messages of sent that are new to history. One whose id is
 // there is not, whatever it says now: the reducer would let it replace the stored
 // one, and a page's copy has lost the tool calls.
 func unseen(history, sent chat.Messages) chat.Messages {
-	held := make(map[string]bool, len(history))
+	held, said := map[string]bool{}, map[string]bool{}
 	for _, m := range history {
-		held[m.MessageID()] = true
+		held[m.MessageID()], said[m.Text()] = true, true
 	}
-	// A client may keep replies under ids of its own, or messages under none. So
-	// what stands before a reply or a held message is old, unless its id says not.
+	// A client may keep messages under ids of its own, or under none. So what stands
+	// before a reply or a held message is old, unless both its id and its text are new.
 	old := 0
 	for i, m := range sent {
 		if held[m.MessageID()] || len(history) > 0 && !isHuman(m) {
@@ -68,7 +90,7 @@ func unseen(history, sent chat.Messages) chat.Messages {
 	var fresh chat.Messages
 	for i, m := range sent {
 		id := m.MessageID()
-		if id != "" && held[id] || i < old && (id == "" || !isHuman(m)) {
+		if id != "" && held[id] || i < old && (id == "" || !isHuman(m) || said[m.Text()]) {
 			continue
 		}
 		held[id], fresh = true, append(fresh, m)

@@ -134,7 +134,7 @@ function stepItem({ checkpoint, nodes, summary }, i, isChosen) {
   return el("li", {}, el("button", { type: "button", ariaCurrent: String(isChosen), tabIndex: isChosen ? 0 : -1, onclick: () => choose(checkpoint) },
     el("span", { className: "number" }, String(i)),
     el("span", { className: "nodes" }, names.join(", ") || "fork"),
-    el("span", { className: "hint" }, checkpoint === WAITING ? waiting : summary)));
+    el("span", { className: "hint", title: summary }, checkpoint === WAITING ? waiting : summary)));
 }
 
 function drawDetail() {
