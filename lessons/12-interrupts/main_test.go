@@ -162,3 +162,17 @@ func TestWrongCallsAreRefused(t *testing.T) {
 		assert.Equal(t, 2, call(t, "", args...).Code, args)
 	}
 }
+
+func TestAnAnswerInTheWrongPlaceNamesThatPlace(t *testing.T) {
+	db := pausedDB(t)
+	assert.Contains(t, call(t, "", "-db", db, "-thread", "strom", "-approve", oslo).Stderr, `thread "strom"`)
+	assert.Contains(t, call(t, "", "-db", db+"x", "-approve", oslo).Stderr, "there is no file")
+	assert.NoFileExists(t, db+"x")
+}
+
+func TestANewTurnSaysWhatItDrops(t *testing.T) {
+	got := call(t, "Hello!\nHello!\n", "-db", pausedDB(t), "-i")
+	require.Zero(t, got.Code, got.Stderr)
+	assert.Regexp(t, `(?s)^asks +2.0/approve.*-resume.*drops +2.0/approve.*drops +2.1/approve`, got.Stdout)
+	assert.Equal(t, 2, strings.Count(got.Stdout, "drops "))
+}

@@ -4,11 +4,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
@@ -57,10 +60,16 @@ func (o options) check(s *program.Session) error {
 		return program.Usagef("-edit needs some text, in UTF-8")
 	case at && s.Resume && !edit:
 		return program.Usagef("-resume carries on from the head; to carry on from -at, use -replay")
+	case at && s.Show && !o.replay && !edit && len(s.Args) == 0 && !s.Interactive:
+		return program.Usagef("-show prints the head, and -at alone prints an older state: give one of them")
 	case at && (s.IsSet("approve") || s.IsSet("reject") || s.IsSet("answer")):
 		return program.Usagef("an answer cannot go with -at: going back asks each question anew")
 	case at && s.DB == "", o.tree && s.Demo && s.DB == "":
 		return program.Usagef("-at and -tree need -db FILE: a thread in memory ends with its process")
+	case at, o.tree && s.Demo:
+		if err := desk.FindDB(s); err != nil {
+			return fmt.Errorf("%w: %w", checkpoint.ErrNoCheckpoint, err)
+		}
 	}
 	return nil
 }
@@ -85,6 +94,10 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	}
 	return session.WithStore(ctx, s.DB, func(threads store.Store) error {
 		d.Thread = conversation.In(g, threads, s.Thread)
-		return traveller{options: o, session: s, desk: d}.travel(forecaster.WithUser(ctx, s.User))
+		err := traveller{options: o, session: s, desk: d}.travel(forecaster.WithUser(ctx, s.User))
+		if s.IsSet("at") && errors.Is(err, checkpoint.ErrNoCheckpoint) {
+			return fmt.Errorf("%w, which -tree draws", err)
+		}
+		return err
 	})
 }

@@ -81,7 +81,7 @@ func TestABadCallLeavesTheThreadAsItWas(t *testing.T) {
 			require.Contains(t, run(1, append([]string{"-json", "-at", id}, also...)...).Stdout, `"kind":"no_checkpoint"`)
 		}
 	}
-	for _, args := range []string{"-replay", "-edit Hi", "-at 1 -edit=", "-at 1 -edit Hi -replay", "-at 1 -resume", "-at one", "-at 1 -approve x"} {
+	for _, args := range []string{"-replay", "-edit Hi", "-at 1 -edit=", "-at 1 -edit Hi -replay", "-at 1 -resume", "-at 1 -show", "-at one", "-at 1 -approve x"} {
 		run(2, strings.Fields(args)...)
 	}
 	require.Equal(t, before, run(0, "-tree", "-json"))
@@ -98,4 +98,15 @@ func TestATreeOfManyForksKeepsItsLabels(t *testing.T) {
 	for i, line := range lines {
 		require.Contains(t, line, fmt.Sprintf("(back to %d)", history[i].Parent))
 	}
+}
+
+func TestLookingAtAPausedThreadPrintsOnlyWhatWasAskedFor(t *testing.T) {
+	run := onDisk(t)
+	for _, args := range []string{"-tree", "-at 1"} {
+		require.Contains(t, run(1, strings.Fields(args)...).Stderr, "there is no file")
+	}
+	run(0, "Send a storm alert for Oslo")
+	require.NotContains(t, run(0, "-at", "1").Stdout, "Paused")
+	require.Len(t, run(0, "-tree", "-json").Lines(), 2)
+	require.Contains(t, run(1, "-at", "3").Stderr, "-tree")
 }

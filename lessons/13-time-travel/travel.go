@@ -45,8 +45,10 @@ func (t traveller) travel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := t.desk.Run(ctx); err != nil {
-		return err
+	if ran || s.Show {
+		if err := t.desk.Run(ctx); err != nil {
+			return err
+		}
 	}
 	if s.Demo {
 		if err := t.mendThePlace(ctx); err != nil {

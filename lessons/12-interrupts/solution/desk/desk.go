@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"sync"
@@ -33,6 +34,7 @@ type Desk struct {
 	session *program.Session
 	answers interrupt.Answers
 	decide  decider // nil if nobody is there to ask
+	listed  bool    // whether any question has been shown
 
 	mu   sync.Mutex
 	sent []alert.Alert // since they were last shown
@@ -45,7 +47,12 @@ func New(s *program.Session, o Options) (*Desk, error) {
 	if len(o.Answers) > 0 && s.DB == "" {
 		return nil, program.Usagef("an answer needs the -db FILE and the -thread of the run that asked")
 	}
-	s.Demo = s.Demo && len(o.Answers) == 0
+	if len(o.Answers) > 0 {
+		if err := FindDB(s); err != nil {
+			return nil, fmt.Errorf("%w: %w", interrupt.ErrUnknownQuestion, err)
+		}
+		s.Demo = false
+	}
 	d := &Desk{session: s, answers: o.Answers}
 	switch stdin, isFile := s.Stdin().(*os.File); {
 	case o.Later:
@@ -57,13 +64,35 @@ func New(s *program.Session, o Options) (*Desk, error) {
 	return d, nil
 }
 
+// FindDB fails if -db names no file. Opening it would make an empty one, and
+// hide a mistyped name.
+func FindDB(s *program.Session) error {
+	if _, err := os.Stat(s.DB); errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("there is no file %q, so check -db", s.DB)
+	}
+	return nil
+}
+
 // Run gives the thread the answers from the flags, and then does what
 // session.Converse does. A question that is left waiting is no failure.
 func (d *Desk) Run(ctx context.Context) error {
 	if len(d.answers) > 0 {
 		turn := session.Turn{Run: interrupt.Resume(d.Thread, d.answers)}
-		if err := d.Play(forecaster.WithUser(ctx, d.session.User), turn); err != nil {
+		err := d.Play(forecaster.WithUser(ctx, d.session.User), turn)
+		if errors.Is(err, interrupt.ErrUnknownQuestion) {
+			return fmt.Errorf("thread %q: %w", d.Thread.ID, err)
+		}
+		if err != nil {
 			return err
+		}
+	}
+	if s := d.session; s.Interactive && !s.Resume && !d.listed && len(s.Args) == 0 {
+		waiting, err := interrupt.Pending(ctx, d.Thread)
+		if err != nil {
+			return err
+		}
+		if d.showQuestions(waiting); len(waiting) > 0 {
+			s.Printf("A new turn would drop what is asked. To answer here, start again with -resume.\n")
 		}
 	}
 	if err := session.Converse(ctx, d.session, d.Thread, d.Play); err != nil {
@@ -83,6 +112,15 @@ func (d *Desk) Send(_ context.Context, a alert.Alert) error {
 // Play takes a turn as far as it can go: to its end, or to a question that has
 // no answer yet. A pause is no failure.
 func (d *Desk) Play(ctx context.Context, turn session.Turn) error {
+	if turn.Text != "" {
+		waiting, err := interrupt.Pending(ctx, d.Thread)
+		if err != nil {
+			return err
+		}
+		for _, question := range waiting {
+			console.NewPrinter(d.session.Out).Row("drops", question.ID+", since a new turn came before its answer")
+		}
+	}
 	for decide := d.decide; ; {
 		err := d.stream(ctx, turn)
 		d.showSent()
@@ -133,14 +171,14 @@ func (d *Desk) collect(waiting []interrupt.Question, decide decider) (interrupt.
 	return answers, nil
 }
 
-// close says how to answer whatever is still waiting, after listing it for -show.
+// close says how to answer whatever is still waiting, after listing it if need be.
 func (d *Desk) close(ctx context.Context) error {
 	s := d.session
 	waiting, err := interrupt.Pending(context.WithoutCancel(ctx), d.Thread)
 	if len(waiting) == 0 {
 		return err
 	}
-	if s.Show {
+	if s.Show || !d.listed {
 		d.showQuestions(waiting)
 	}
 	if s.DB == "" {
@@ -161,6 +199,7 @@ func (d *Desk) showQuestions(waiting []interrupt.Question) {
 }
 
 func (d *Desk) showQuestion(question interrupt.Question) (request approval.Request) {
+	d.listed = true
 	text := string(question.Value)
 	if json.Unmarshal(question.Value, &request) == nil && request.Tool != "" { // another program may have asked
 		text = request.Tool + " " + string(request.Args)

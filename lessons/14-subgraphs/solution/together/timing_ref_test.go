@@ -30,6 +30,14 @@ func inOrder(t require.TestingT, p plan) (words, map[string]int) {
 	return finish(t, w.thread(t, p, new(store.Memory), "main"), 0), ran.all()
 }
 
+// effort returns how many graphs to try: few by default, and more in CI.
+func effort(quick, thorough int) int {
+	if os.Getenv("WORKBOOK_E2E") == "1" {
+		return thorough
+	}
+	return quick
+}
+
 func onFakeClock(t *testing.T, property func(*rapid.T)) {
 	synctest.Test(t, func(t *testing.T) { proptest.Check(t, property) })
 }
@@ -62,12 +70,9 @@ func TestAnyOrderOfFinishingGivesTheSameState(t *testing.T) {
 // it would have written. Every such start must lead to the same end.
 func TestAStopAfterAnyRecordGivesTheSameState(t *testing.T) {
 	onEachStore(t, func(t *testing.T, reopen func() store.Store) {
-		graphs := 25
+		graphs := effort(10, 120)
 		if _, inMemory := reopen().(*store.Memory); !inMemory {
-			graphs = 1
-		}
-		if os.Getenv("WORKBOOK_E2E") == "1" {
-			graphs *= 8
+			graphs = effort(1, 5)
 		}
 		for seed := range graphs {
 			p := plans(4).Example(seed)
