@@ -111,7 +111,8 @@ func (s *Session) checkArguments() error {
 		return Usagef("this program reads one file, but got %d", len(s.Args))
 	case takes == Turns:
 		for i, turn := range s.Args {
-			if strings.TrimSpace(turn) == "" {
+			// In lesson 01 it is the learner's Validate that refuses one.
+			if strings.TrimSpace(turn) == "" && s.program.number() != 1 {
 				return Usagef("turn %d is empty", i+1)
 			}
 			if !utf8.ValidString(turn) {

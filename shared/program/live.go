@@ -32,6 +32,26 @@ type outcome struct {
 	unreachable bool
 	status      int
 	contentType string
+	refusal     string // the body, if the status is 400 or above
+}
+
+// kind names a plain failure. Lesson 09 knows many more ways to say these.
+func (o outcome) kind() string {
+	switch status := o.status; {
+	case strings.Contains(o.refusal, `"context_length_exceeded"`), strings.Contains(o.refusal, "maximum context length"):
+		return "context_length"
+	case status == http.StatusPaymentRequired, strings.Contains(o.refusal, `"insufficient_quota"`):
+		return "quota"
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return "auth"
+	case status == http.StatusTooManyRequests:
+		return "rate_limit"
+	case o.unreachable, status == http.StatusRequestTimeout, status == http.StatusConflict, status >= http.StatusInternalServerError:
+		return "server"
+	case status >= http.StatusBadRequest:
+		return "bad_request"
+	}
+	return "error"
 }
 
 func newLiveTransport(e Endpoint) *liveTransport {
@@ -53,14 +73,15 @@ func (t *liveTransport) RoundTrip(request *http.Request) (*http.Response, error)
 		t.note(outcome{unreachable: request.Context().Err() == nil})
 		return nil, err
 	}
-	t.note(outcome{status: response.StatusCode, contentType: response.Header.Get("Content-Type")})
+	result := outcome{status: response.StatusCode, contentType: response.Header.Get("Content-Type")}
 	if response.StatusCode >= http.StatusBadRequest {
 		original := response.Body
 		defer original.Close()
 		body, _ := io.ReadAll(io.LimitReader(original, maxErrorBody)) // a refusal that is cut off is still a refusal
-		text := secret(t.endpoint.APIKey).hideInProse(string(body))
-		response.Body, response.ContentLength = io.NopCloser(strings.NewReader(text)), int64(len(text))
+		result.refusal = secret(t.endpoint.APIKey).hideInProse(string(body))
+		response.Body, response.ContentLength = io.NopCloser(strings.NewReader(result.refusal)), int64(len(result.refusal))
 	}
+	t.note(result)
 	return response, nil
 }
 
@@ -68,6 +89,15 @@ func (t *liveTransport) note(o outcome) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.last = o
+}
+
+func (t *liveTransport) latest() outcome {
+	if t == nil {
+		return outcome{}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.last
 }
 
 func (t *liveTransport) close() {
@@ -81,26 +111,25 @@ func (t *liveTransport) advice(err error) string {
 	if t == nil {
 		return ""
 	}
-	t.mu.Lock()
-	last := t.last
-	t.mu.Unlock()
-	key := secret(t.endpoint.APIKey)
+	last, key := t.latest(), secret(t.endpoint.APIKey)
 	baseURL, model := key.hide(t.endpoint.BaseURL), key.hide(t.endpoint.Model)
 	_, notJSON := errors.AsType[*json.SyntaxError](err)
 	knownType := strings.Contains(last.contentType, "json") || strings.Contains(last.contentType, "event-stream")
 
-	switch status := last.status; {
+	switch status, kind := last.status, last.kind(); {
 	case last.unreachable:
 		return fmt.Sprintf("Nothing answered at %s. Check OPENAI_BASE_URL, and that the server is running.", baseURL)
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+	case kind == "context_length":
+		return "The conversation is too long for the model. Send less of it, or start a new one."
+	case kind == "auth":
 		return fmt.Sprintf("The server refused the key. Set OPENAI_API_KEY to one that is valid for %s.", baseURL)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return fmt.Sprintf("The server knows no such path or model. Check OPENAI_BASE_URL (%s; most end in /v1) and OPENAI_MODEL (%s).", baseURL, model)
-	case status == http.StatusPaymentRequired || status == http.StatusTooManyRequests:
+	case kind == "quota" || kind == "rate_limit":
 		return "The account behind OPENAI_API_KEY is over a limit. Check its credit, or wait and try again."
-	case status >= http.StatusInternalServerError:
+	case kind == "server":
 		return fmt.Sprintf("The server at OPENAI_BASE_URL (%s) failed. Try again later.", baseURL)
-	case status >= http.StatusBadRequest:
+	case kind == "bad_request":
 		return fmt.Sprintf("The server refused the request. Mend what it names, and check that OPENAI_MODEL (%s) is a chat model that can do what was asked.", model)
 	case status != 0 && (notJSON || !knownType):
 		return fmt.Sprintf("The answer from %s was not JSON. Set OPENAI_BASE_URL to the provider's API, not its web site; most end in /v1.", baseURL)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"example.com/agent-workbook/shared/errkind"
 	"example.com/agent-workbook/shared/program"
 )
 
@@ -111,4 +112,43 @@ func TestAShortKeyIsHiddenOnlyWhereItStandsAlone(t *testing.T) {
 	}}
 	want := program.Result{Stdout: "sun today\n", Stderr: "error: bad key [redacted] on sunday\n", Code: 1}
 	assert.Equal(t, want, p.Capture(t.Context(), program.Call{Args: []string{"-live"}, Env: env}))
+}
+
+// refusedBy runs p with -live -json against a server that always answers so.
+func refusedBy(t *testing.T, p program.Program, status int, body string) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if status == 0 {
+			panic(http.ErrAbortHandler)
+		}
+		http.Error(w, body, status)
+	}))
+	defer server.Close()
+	lines := p.Capture(t.Context(), program.Call{Args: []string{"-live", "-json"}, Env: settings(server.URL)}).Lines()
+	return lines[len(lines)-1]
+}
+
+func TestARefusalHasItsKind(t *testing.T) {
+	for _, c := range []struct {
+		status     int
+		body, kind string
+	}{
+		{0, "", "server"}, {408, "", "server"}, {409, "", "server"}, {500, "", "server"},
+		{401, "", "auth"}, {403, "", "auth"}, {400, "", "bad_request"}, {404, "", "bad_request"},
+		{429, `{"error":{"message":"You are over your quota."}}`, "rate_limit"},
+		{429, `{"error":{"code":"insufficient_quota"}}`, "quota"}, {402, "", "quota"},
+		{400, `{"error":{"code":"context_length_exceeded"}}`, "context_length"},
+		{500, "This model's maximum context length is 8192 tokens.", "context_length"},
+		{200, "maximum context length", "error"},
+	} {
+		assert.Contains(t, refusedBy(t, asker, c.status, c.body), `"kind":"`+c.kind+`"`, c)
+	}
+}
+
+func TestAnErrorWithAKindKeepsItAndGetsNoMoreAdvice(t *testing.T) {
+	p := asker
+	p.Run = func(ctx context.Context, s *program.Session) error {
+		assert.Error(t, asker.Run(ctx, s))
+		return errkind.New("quota", "Add credit.")
+	}
+	assert.JSONEq(t, `{"error":{"kind":"quota","message":"Add credit."}}`, refusedBy(t, p, http.StatusTooManyRequests, ""))
 }

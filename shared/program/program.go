@@ -127,7 +127,7 @@ func (s *Session) finish(err error) int {
 		return 2
 	}
 	if s.JSON {
-		s.Emit(map[string]map[string]string{"error": {"kind": Kind(err), "message": message}})
+		s.Emit(map[string]map[string]string{"error": {"kind": s.Kind(err), "message": message}})
 		return 1
 	}
 	if s.stdout.midLine() {
@@ -141,22 +141,26 @@ func (s *Session) finish(err error) int {
 // about it where that is known.
 func (s *Session) Explain(err error) string {
 	message := s.Redact(err.Error())
-	switch Kind(err) {
-	case "unsolved":
+	if errors.Is(err, exercise.ErrUnsolved) {
 		return message + "\nThis program runs on your code. To see what is left: ./workbook list"
-	case "cancelled":
-		return message
+	}
+	if kind := errkind.Of(err); kind != "error" && kind != "timeout" {
+		return message // an error that has a kind gives its own advice
 	}
 	return strings.TrimSpace(message + "\n" + s.live.advice(err))
 }
 
 // Kind names the kind of a failure for a script: "unsolved" if it comes from a
-// starter, and otherwise what [errkind.Of] says.
-func Kind(err error) string {
+// starter, and otherwise what [errkind.Of] says. An error that has no kind
+// takes that of the last request to a real server, if that request failed.
+func (s *Session) Kind(err error) string {
 	if errors.Is(err, exercise.ErrUnsolved) {
 		return "unsolved"
 	}
-	return errkind.Of(err)
+	if kind := errkind.Of(err); kind != "error" {
+		return kind
+	}
+	return s.live.latest().kind()
 }
 
 type usageError struct{ error }
