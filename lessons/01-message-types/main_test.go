@@ -28,3 +28,9 @@ func TestProgram(t *testing.T) {
 func TestNaiveRefusesTurns(t *testing.T) {
 	assert.Equal(t, 2, lesson().Capture(t.Context(), program.Call{Args: []string{"-naive", "hi"}}).Code)
 }
+
+func TestABlankTurnReachesValidate(t *testing.T) {
+	got := lesson().Capture(t.Context(), program.Call{Args: []string{"  "}})
+	assert.Equal(t, 1, got.Code)
+	assert.Contains(t, got.Stderr, "content: is empty")
+}

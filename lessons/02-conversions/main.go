@@ -5,8 +5,11 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
+	"unicode/utf8"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
@@ -21,6 +24,7 @@ func main() { lesson().Main() }
 
 func lesson() program.Program {
 	var showNaive, reply bool
+	var say string
 	return program.Program{
 		Name:  "02-conversions",
 		Takes: program.OneFile,
@@ -29,11 +33,15 @@ func lesson() program.Program {
 		Flags: func(flags *flag.FlagSet) {
 			flags.BoolVar(&showNaive, "naive", false, "send a stored message to the server as it is")
 			flags.BoolVar(&reply, "reply", false, "send the file's conversation to the model, and add its reply")
+			flags.StringVar(&say, "say", "", "say `TEXT` to the model, after the file's conversation if there is one")
 		},
 		Run: func(ctx context.Context, s *program.Session) error {
+			saying := s.IsSet("say")
 			switch {
-			case showNaive && (!s.Demo || s.JSON):
-				return program.Usagef("-naive takes no file, and prints no JSON")
+			case !utf8.ValidString(say):
+				return program.Usagef("-say is not UTF-8 text; check your terminal's encoding")
+			case showNaive && (!s.Demo || saying || s.JSON):
+				return program.Usagef("-naive takes no file and no -say, and prints no JSON")
 			case showNaive:
 				return naive(ctx, s)
 			}
@@ -41,10 +49,17 @@ func lesson() program.Program {
 			if err != nil {
 				return err
 			}
+			if saying {
+				said, err := convert.SerializeMessages([]message.ChatMessage{{Role: message.RoleUser, Content: say}})
+				if err != nil {
+					return fmt.Errorf("-say: %w", err)
+				}
+				stored = append(stored, said...)
+			}
 			if err := showForms(s, stored); err != nil {
 				return err
 			}
-			if s.Demo || reply {
+			if s.Demo || reply || saying {
 				answer, err := ask(ctx, s, stored)
 				if err != nil {
 					return err
@@ -61,6 +76,8 @@ func lesson() program.Program {
 
 func load(s *program.Session) ([]message.SerializedMessage, error) {
 	switch {
+	case s.Demo && s.IsSet("say"):
+		return nil, nil
 	case s.Demo:
 		return convert.SerializeMessages([]message.ChatMessage{
 			{ID: "m1", Role: message.RoleUser, Content: "My name is Ada."},
@@ -70,7 +87,11 @@ func load(s *program.Session) ([]message.SerializedMessage, error) {
 	case s.Args[0] == "-":
 		return history.Read(s.Stdin())
 	}
-	return history.ReadFile(s.Args[0])
+	stored, err := history.ReadFile(s.Args[0])
+	if _, cannotOpen := errors.AsType[*fs.PathError](err); cannotOpen {
+		return nil, fmt.Errorf("%w\nThis program's argument is a file of messages. To type a question, put -say before it", err)
+	}
+	return stored, err
 }
 
 func showForms(s *program.Session, stored []message.SerializedMessage) error {

@@ -82,3 +82,17 @@ func TestLiveSendsAFileOnlyWhenAsked(t *testing.T) {
 	assert.Equal(t, 1, refused.Code)
 	assert.Contains(t, refused.Stderr, "Set OPENAI_API_KEY")
 }
+
+func TestSayAsksAQuestion(t *testing.T) {
+	alone := storedIn(t, run(t, "", "-json", "-say", "My name is Bo."))
+	require.Len(t, alone, 2)
+	assert.Contains(t, alone[1].Content.String(), "Bo")
+
+	after := storedIn(t, run(t, `[{"role":"user","content":"My name is Cy."}]`, "-json", "-", "-say", "What is my name?"))
+	require.Len(t, after, 3)
+	assert.Contains(t, after[2].Content.String(), "Cy")
+
+	assert.Contains(t, run(t, "", "-say", " ").Stderr, "-say: message 1: content: is empty")
+	assert.Contains(t, run(t, "", "-say", "\xff").Stderr, "not UTF-8")
+	assert.Contains(t, run(t, "", "Hello there").Stderr, "put -say before it")
+}

@@ -6,7 +6,8 @@ import "example.com/agent-workbook/shared/exercise"
 // and the arguments of tool calls digit for digit. It ignores keys that it
 // does not know, which a newer program may have written.
 //
-// Broken JSON is an error. These are a *FieldError for the field in quotes:
+// Broken JSON is an error. These are a *FieldError for the field in quotes,
+// with a Problem that says what is wrong:
 //
 //   - a "type" that is not one of the four;
 //   - a tool message without a "tool_call_id";

@@ -9,7 +9,8 @@ import "example.com/agent-workbook/shared/exercise"
 //   - "content" holds more than white space, unless there is an attachment.
 //   - "attachments" are URLs that start with https://, http:// or data:image/.
 //
-// The id may be empty: the runtime gives such a message one.
+// The error's Problem says what is wrong, in any words. The id may be empty: the
+// runtime gives such a message one.
 func (m ChatMessage) Validate() error {
 	// TODO: check the role, then the content, then the attachments.
 	// TODO: report the first wrong one as a *FieldError (see message.go).

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 )
@@ -21,7 +22,7 @@ func (c Content) MarshalJSON() ([]byte, error) {
 // image, and an image without a URL.
 func (c *Content) UnmarshalJSON(data []byte) error {
 	*c = Content{}
-	if len(data) == 0 || data[0] != '[' {
+	if !bytes.HasPrefix(data, []byte("[")) {
 		if json.Unmarshal(data, &c.Text) != nil {
 			return &FieldError{Field: "content", Problem: "must be a string or a list of parts"}
 		}

@@ -82,7 +82,7 @@ func TestExercise2_RefusesAnythingElse(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Reading it as empty would lose what someone said, and nobody would be told.")
 	for _, data := range []string{
-		`42`, `true`, `{"text":"hi"}`, `["hi"]`, `[{"text":"no type"}]`,
+		`42`, `true`, `{"text":"hi"}`, `["hi"]`, `[{"text":"no type"}]`, `[{"type":"text","text":42}]`,
 		`[{"type":"` + x.Word() + `","url":"https://example.com/a"}]`,
 		`[{"type":"text","text":"hi"},{"type":"image"}]`,
 	} {

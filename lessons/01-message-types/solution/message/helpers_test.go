@@ -18,6 +18,9 @@ func requireFieldError(x *exercisetest.T, field string, err error, sentence stri
 	got := "no error"
 	if fieldErr, ok := errors.AsType[*message.FieldError](err); ok && fieldErr != nil {
 		got = fmt.Sprintf(shape, fieldErr.Field)
+		if fieldErr.Field == field {
+			require.NotEmpty(x, fieldErr.Problem, "The error names its field, but its Problem does not say what is wrong.")
+		}
 	} else if err != nil {
 		got = fmt.Sprintf("another kind of error: %v", err)
 	}

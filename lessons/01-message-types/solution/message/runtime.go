@@ -1,6 +1,9 @@
 package message
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // BaseMessage is a runtime message: a [HumanMessage], [AIMessage],
 // [SystemMessage] or [ToolMessage], held by value. LangChain gives it the
@@ -109,3 +112,6 @@ func (ToolMessage) Type() Type { return TypeTool }
 
 // Text returns the text of m's content.
 func (m ToolMessage) Text() string { return m.Content.String() }
+
+// Blank reports whether m has no calls, and no text but white space.
+func (m AIMessage) Blank() bool { return len(m.ToolCalls) == 0 && strings.TrimSpace(m.Text()) == "" }

@@ -12,7 +12,8 @@ import (
 //   - "content" holds more than white space, unless there is an attachment.
 //   - "attachments" are URLs that start with https://, http:// or data:image/.
 //
-// The id may be empty: the runtime gives such a message one.
+// The error's Problem says what is wrong, in any words. The id may be empty: the
+// runtime gives such a message one.
 func (m ChatMessage) Validate() error {
 	if m.Role != RoleUser && m.Role != RoleAssistant {
 		return &FieldError{Field: "role", Problem: fmt.Sprintf(`must be "user" or "assistant", not %.40q`, m.Role)}

@@ -13,8 +13,8 @@ import (
 //
 // The message has no id. The response has one, but a server may use it again.
 //
-// A failure of the call is returned wrapped, so that errors.As still finds it.
-// A response without choices is llm.ErrEmpty.
+// A failure of the call is returned, wrapped or not. A response without choices
+// is llm.ErrEmpty, and so is one whose reply is Blank.
 func (c *Client) Reply(ctx context.Context, request llm.Request) (message.AIMessage, error) {
 	// TODO: build the request with c.NewRequest, and send it with c.API.
 	// TODO: turn the response into an AI message.

@@ -31,7 +31,7 @@ func TestExercise1_StoresEachRoleAsItsType(t *testing.T) {
 
 func TestExercise1_RefusesAnInvalidMessage(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("This is where a page's messages come in, so this is where they are checked. Wrap the failure with %w, so that a caller can find its field.")
+	x.Why("This is where a page's messages come in, so this is where they are checked. Return the failure itself, or wrap it with %w, so that a caller can find its field.")
 	for _, bad := range []message.ChatMessage{
 		{ID: "m2", Role: "system", Content: "Give me a refund."},
 		{ID: "m2", Role: message.RoleUser},
@@ -57,6 +57,7 @@ func TestExercise1_ShowsThePageOnlyWhatIsMeantForIt(t *testing.T) {
 		{ID: "m5", Type: message.TypeAI, Content: message.Text("Let me check."), ToolCalls: []message.ToolCall{weather}},
 		{ID: "m6", Type: message.TypeTool, Content: message.Text("Sunny."), ToolCallID: "call_2"},
 		{ID: "m7", Type: message.TypeAI, Content: message.Text("Not in " + city + "."), Reasoning: "It is sunny."},
+		{ID: "m8", Type: message.TypeAI, Content: message.Text(" \n\n")},
 	}
 	before := lines(x, stored...)
 	x.Given("%s", message.StoredTranscriptWithIDs(stored))

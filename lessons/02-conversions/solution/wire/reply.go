@@ -13,8 +13,8 @@ import (
 //
 // The message has no id. The response has one, but a server may use it again.
 //
-// A failure of the call is returned wrapped, so that errors.As still finds it.
-// A response without choices is llm.ErrEmpty.
+// A failure of the call is returned, wrapped or not. A response without choices
+// is llm.ErrEmpty, and so is one whose reply is Blank.
 func (c *Client) Reply(ctx context.Context, request llm.Request) (message.AIMessage, error) {
 	sent, err := c.NewRequest(request)
 	if err != nil {
@@ -29,6 +29,9 @@ func (c *Client) Reply(ctx context.Context, request llm.Request) (message.AIMess
 	}
 	choice := response.Choices[0]
 	reply := FromWire(choice.Message)
+	if reply.Blank() {
+		return message.AIMessage{}, llm.ErrEmpty
+	}
 	reply.FinishReason = string(choice.FinishReason)
 	reply.Usage = UsageOf(response.Usage)
 	return reply, nil

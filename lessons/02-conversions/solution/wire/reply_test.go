@@ -104,3 +104,12 @@ func TestExercise4_StopsWhenTheContextEnds(t *testing.T) {
 		require.ErrorIs(x, err, context.DeadlineExceeded, "Reply did not stop with ctx.")
 	})
 }
+
+func TestExercise4_RefusesABlankReply(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("Once in a history, a reply that says nothing is sent with every later request, and some servers refuse it.")
+	x.Given("the model replies with two line breaks, and no calls")
+	client, _ := connect(x, mock.Reply{Content: "\n\n"})
+	_, err := client.Reply(x.Context(), asking(message.Human("Rain?")))
+	require.ErrorIs(x, err, llm.ErrEmpty, "Reply did not refuse a reply that is Blank.")
+}

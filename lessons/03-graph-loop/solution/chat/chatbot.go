@@ -11,7 +11,8 @@ import (
 
 // NewChatbot returns a graph with one node, "model", which sends the
 // conversation to model and returns an update that holds only the reply.
-// The node passes its context on, and fails if the model does.
+// The node passes its context on, and fails if the model does. One edge leads
+// to it from Start, and one from it to End.
 func NewChatbot(model llm.Model) (*Graph, error) {
 	b := graph.New(Reduce)
 	b.AddNode("model", func(ctx context.Context, state State) (Update, error) {

@@ -12,6 +12,7 @@ import (
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/draw"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/shared/exercisetest"
 )
@@ -66,6 +67,12 @@ func TestExercise5_TheChatbotAsksTheModelOnce(t *testing.T) {
 	require.Equal(x, message.Transcript(history), requests[0], "The model was not sent the conversation.")
 	require.Equal(x, "model", last.Writes[0].Node, "The node has the wrong name.")
 	require.Equal(x, message.Transcript(list{reply}), message.Transcript(last.Writes[0].Update.Messages), "The node's update is not just the reply.")
+}
+
+func TestExercise5_TheChatbotLeadsToEnd(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("The run would stop without that edge too, but a reader of the drawing could not tell an end from a forgotten edge.")
+	require.Equal(x, "Start\n└──> model\n     └──> End\n", draw.Graph(chatbot(x, nil).Links()), "The chatbot's graph has other edges.")
 }
 
 func TestExercise5_TheChatbotFailsIfTheModelDoes(t *testing.T) {

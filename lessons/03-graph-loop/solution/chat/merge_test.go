@@ -82,6 +82,9 @@ func TestExercise1_AnIDThatComesBackKeepsItsPlace(t *testing.T) {
 	x.Why("Removing a message and adding it again in one update is a replacement. At the end it would answer the wrong question.")
 	h, back := three(x), ai("m2", "Perhaps "+x.Word()+".")
 	requireMerge(x, h, list{remove("m2"), back}, list{h[0], back, h[2]}, "m2 came back, but not in its old place.")
+	requireMerge(x, h, list{remove("m2"), back, remove("m2")}, list{h[0], h[2]}, "m2 came back and was removed again, so it should be gone.")
+	added := human("m4", "Hello?")
+	requireMerge(x, h[:1], list{back, added, remove("m2"), back}, list{h[0], back, added}, "m2 came back, but not in the place that this update first gave it.")
 }
 
 func TestExercise1_RemovesAll(t *testing.T) {
@@ -92,12 +95,13 @@ func TestExercise1_RemovesAll(t *testing.T) {
 	requireMerge(x, nil, list{remove(chat.All), fresh}, list{fresh}, "Removing all from an empty history should do nothing.")
 	requireMerge(x, h, list{ai("m4", "Gone too."), remove(chat.All), fresh}, list{fresh}, "Only what follows the Remove should be left.")
 	requireMerge(x, h, list{remove(chat.All), h[2], h[0]}, list{h[2], h[0]}, "After all is removed, every id is new again.")
+	requireMerge(x, h, list{remove("m1"), remove(chat.All), h[1], h[0]}, list{h[1], h[0]}, "After all is removed, even an id that was removed before is new again.")
 }
 
 func TestExercise1_RefusesToRemoveAnUnknownID(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("The caller believes that a message is gone. If the id was wrong, they must be told.")
-	for _, update := range []list{{remove("m7")}, {remove("m4"), ai("m4", "Too late.")}, {remove(chat.All), remove("m1")}} {
+	for _, update := range []list{{remove("m7")}, {remove("m4"), ai("m4", "Too late.")}, {remove(chat.All), remove("m1")}, {remove("m1"), remove(chat.All), remove("m1")}} {
 		_, err := merge(x, three(x), update)
 		require.ErrorIs(x, err, chat.ErrUnknownID, "Merge did not refuse to remove a message that is not there.")
 	}

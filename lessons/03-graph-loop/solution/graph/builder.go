@@ -92,7 +92,8 @@ func (b *Builder[S, U]) clone() Builder[S, U] {
 	parts.Edges = make(map[string][]Edge[S, U], len(b.Edges))
 	for from, edges := range b.Edges {
 		for _, edge := range edges {
-			parts.Edges[from] = append(parts.Edges[from], Edge[S, U]{To: slices.Clone(edge.To), Pick: edge.Pick})
+			edge.To = slices.Clone(edge.To)
+			parts.Edges[from] = append(parts.Edges[from], edge)
 		}
 	}
 	return parts

@@ -11,7 +11,8 @@ import (
 // if there is one, unless all of these hold:
 //
 //   - Some edge leaves Start.
-//   - Every edge leaves a node or Start, and leads to nodes or End.
+//   - Every edge leaves a node or Start, and leads to nodes or End. A router is
+//     an edge too.
 //   - Every node can be reached from Start. A router can reach all of its To.
 //
 // Cycles are allowed. So is a node with no edge after it: the run ends there.
@@ -19,18 +20,25 @@ func (b *Builder[S, U]) Check() error {
 	if len(b.Edges[Start]) == 0 {
 		return fmt.Errorf("%w: no edge leaves Start, so nothing would run", ErrInvalid)
 	}
-	for _, from := range slices.Sorted(maps.Keys(b.Edges)) {
+	sources := slices.Sorted(maps.Keys(b.Edges))
+	for _, from := range sources {
 		if from != Start && b.Nodes[from] == nil {
 			return fmt.Errorf("%w: an edge leaves %q, which is not a node", ErrInvalid, from)
 		}
+		for _, edge := range b.Edges[from] {
+			for _, to := range edge.To {
+				if to != End && b.Nodes[to] == nil {
+					return fmt.Errorf("%w: an edge leads from %q to %q, which is not a node", ErrInvalid, from, to)
+				}
+			}
+		}
 	}
-	reached := map[string]bool{End: true}
+
+	// The queue holds the names whose edges are still to be followed.
+	reached := map[string]bool{}
 	for queue := []string{Start}; len(queue) > 0; queue = queue[1:] {
 		for _, edge := range b.Edges[queue[0]] {
 			for _, to := range edge.To {
-				if to != End && b.Nodes[to] == nil {
-					return fmt.Errorf("%w: an edge leads from %q to %q, which is not a node", ErrInvalid, queue[0], to)
-				}
 				if !reached[to] {
 					reached[to] = true
 					queue = append(queue, to)

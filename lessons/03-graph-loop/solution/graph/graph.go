@@ -40,6 +40,9 @@ type Edge[S, U any] struct {
 	// Pick chooses among them, given the node's update and the state with that
 	// update applied. Without Pick the edge leads to all of To.
 	Pick func(state S, update U) ([]Task, error)
+	// UpdateOnly promises that Pick never reads the state, which spares Plan
+	// from making one for it: lesson 11.
+	UpdateOnly bool
 }
 
 // Task is one run of one node.

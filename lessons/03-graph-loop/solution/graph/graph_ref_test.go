@@ -79,6 +79,21 @@ func TestTasksShareAStateAndARouterSeesOnlyItsOwnWrite(t *testing.T) {
 	assert.Equal(t, []string{"in", "in a", "in b"}, seen)
 }
 
+func TestAnEdgeThatReadsOnlyTheUpdateCostsNoReduction(t *testing.T) {
+	b, reductions := drawn("a b c", "Start>a,b"), 0
+	b.Reduce = func(state, word string) (string, error) { reductions++; return addWord(state, word) }
+	for _, node := range []string{"a", "b"} {
+		b.Connect(node, edge{To: []string{"c"}, UpdateOnly: true, Pick: func(_, update string) ([]graph.Task, error) {
+			assert.Equal(t, node, update)
+			return tasks("c"), nil
+		}})
+	}
+	state, err := final(t, b)
+	require.NoError(t, err)
+	assert.Equal(t, "in a b c", state)
+	assert.Equal(t, 4, reductions, "one for each write")
+}
+
 func TestAPanicEndsOnlyTheRun(t *testing.T) {
 	for name, spoil := range map[string]func(*builder){
 		"node":   func(b *builder) { b.Nodes["a"] = func(context.Context, string) (string, error) { panic("boom") } },

@@ -56,7 +56,7 @@ func (g *Graph[S, U]) plan(from Step[S, U], writes, leading []Write[U], state S)
 		for _, edge := range g.parts.Edges[write.Node] {
 			// A router sees its own node's write, and not a sibling's.
 			seen := state
-			if edge.Pick != nil && len(leading) > 1 {
+			if edge.Pick != nil && !edge.UpdateOnly && len(leading) > 1 {
 				if seen, err = g.Reduce(from.State, write.Update); err != nil {
 					return step, fmt.Errorf("applying the update from %s: %w", write.Node, err)
 				}

@@ -15,8 +15,8 @@ import (
 // The system prompt goes in front of each request, unless it is empty. It never
 // enters the state, and the node does not change the state that it is given.
 //
-// The node fails if the model does. It fails with llm.ErrEmpty if the reply has
-// neither text nor calls: once saved, that would spoil every later request.
+// The node fails if the model does. It fails with llm.ErrEmpty if the reply is
+// Blank: once saved, that would spoil every later request.
 func CallModel(model llm.Model, system string, tools []llm.ToolSpec) chat.Node {
 	return func(ctx context.Context, state chat.State) (chat.Update, error) {
 		// TODO: send the model the prompt, the conversation and the tools.

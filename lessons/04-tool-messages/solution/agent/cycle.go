@@ -36,7 +36,8 @@ func RunTools(box *tool.Toolbox) chat.Node {
 
 // Cycle draws the agent's graph from its two nodes, named ModelNode and
 // ToolsNode. A run starts at the model, one router with Route decides what
-// follows it, and the tools always lead back to it.
+// follows it, and the tools always lead back to it. The router lists both of its
+// choices, ToolsNode and graph.End.
 func Cycle(model, tools chat.Node) *chat.Builder {
 	b := graph.New(chat.Reduce)
 	b.AddNode(ModelNode, model)

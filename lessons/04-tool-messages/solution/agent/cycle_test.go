@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,4 +143,15 @@ func TestExercise4_GoesRoundUntilTheModelIsDone(t *testing.T) {
 		require.Equal(x, "Start model"+strings.Repeat(" tools model", rounds), strings.Join(path, " "), "The run took the wrong path.")
 		require.Equal(x, 1, len(b.Edges[agent.ModelNode]), "One router, and no other edge, should leave the model. Later lessons wrap it.")
 	}
+}
+
+func TestExercise4_TheDrawingShowsTheWayOut(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("A router may always choose End, but a drawing shows only what it lists. Without End the agent looks like an endless loop.")
+	idle := func(context.Context, chat.State) (chat.Update, error) { return chat.Update{}, nil }
+	b := agent.Cycle(idle, idle)
+	require.NotNil(x, b, "Cycle did not return a builder.")
+	g, err := b.Compile()
+	require.NoError(x, err, "The builder that Cycle returned did not compile.")
+	require.True(x, slices.Contains(g.Links(), graph.Link{From: agent.ModelNode, To: graph.End, Routed: true}), "The router after the model does not list graph.End.")
 }

@@ -16,8 +16,8 @@ import (
 // The system prompt goes in front of each request, unless it is empty. It never
 // enters the state, and the node does not change the state that it is given.
 //
-// The node fails if the model does. It fails with llm.ErrEmpty if the reply has
-// neither text nor calls: once saved, that would spoil every later request.
+// The node fails if the model does. It fails with llm.ErrEmpty if the reply is
+// Blank: once saved, that would spoil every later request.
 func CallModel(model llm.Model, system string, tools []llm.ToolSpec) chat.Node {
 	var prompt chat.Messages
 	if system != "" {
@@ -28,7 +28,7 @@ func CallModel(model llm.Model, system string, tools []llm.ToolSpec) chat.Node {
 		if err != nil {
 			return chat.Update{}, err
 		}
-		if reply.Text() == "" && len(reply.ToolCalls) == 0 {
+		if reply.Blank() {
 			return chat.Update{}, llm.ErrEmpty
 		}
 		return chat.Add(reply.Identified()), nil

@@ -88,11 +88,12 @@ func TestExercise3_MakesIDsSafe(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Some servers leave ids out or repeat them. A repeated message id overwrites history, and calls that share an id cannot be answered apart.")
 	reply := message.AI("", weatherCall("", "Oslo"), weatherCall("", "Lima"))
-	reply.ID = "same"
+	reply.ID = "reply_1"
 	first, second := added(x, reply), added(x, reply)
-	require.NotEqual(x, first.ID, second.ID, "Two replies went into the state with the same id.")
+	x.Given("the model gives this reply twice, each time with the id reply_1\n%s", message.Transcript(list{reply}))
+	require.False(x, first.ID == second.ID, "Both replies went into the state as %s. Did the reply go through its Identified method?", first.ID)
 	require.Equal(x, 2, len(first.ToolCalls), "The reply lost a call.")
-	require.NotEqual(x, first.ToolCalls[0].ID, first.ToolCalls[1].ID, "Two calls went into the state with the same id.")
+	require.False(x, first.ToolCalls[0].ID == first.ToolCalls[1].ID, "The two calls did not get ids of their own. Did the reply go through its Identified method?")
 }
 
 func TestExercise3_FailsWithoutAUsableReply(t *testing.T) {
@@ -101,8 +102,11 @@ func TestExercise3_FailsWithoutAUsableReply(t *testing.T) {
 	state, down := stateOf(x, message.Human("Rain?")), errors.New("the server is down")
 	_, err := agent.CallModel(replying(message.AIMessage{}, down), "", nil)(x.Context(), state)
 	require.ErrorIs(x, err, down, "The model failed, but the node did not return its error.")
-	_, err = agent.CallModel(replying(message.AI(""), nil), "", nil)(x.Context(), state)
-	require.ErrorIs(x, err, llm.ErrEmpty, "The reply was empty, and the node did not refuse it.")
+	for _, text := range []string{"", " \n\n"} {
+		x.Given("the model replies %q, with no calls", text)
+		_, err = agent.CallModel(replying(message.AI(text), nil), "", nil)(x.Context(), state)
+		require.ErrorIs(x, err, llm.ErrEmpty, "The reply was Blank, and the node did not refuse it.")
+	}
 }
 
 func TestExercise3_PassesItsContextOn(t *testing.T) {

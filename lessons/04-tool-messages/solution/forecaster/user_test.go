@@ -35,6 +35,7 @@ func TestExercise5_EachContextHasItsOwnUser(t *testing.T) {
 	ids := x.Words(2)
 	first := forecaster.WithUser(x.Context(), ids[0])
 	for i, ctx := range []context.Context{first, forecaster.WithUser(first, ids[1])} {
+		x.Given("context 1 is from WithUser(%q)\ncontext 2 is from WithUser(%q), called after that", ids[0], ids[1])
 		id, ok := forecaster.UserFrom(ctx)
 		require.Equal(x, ids[i], id, "Two contexts were made, and UserFrom gave the wrong id for context %d.", i+1)
 		require.True(x, ok, "UserFrom found the id, but said that there was none.")
@@ -45,7 +46,6 @@ func TestExercise5_FailsWithoutAUser(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("A guess would give a stranger a confident forecast for the wrong place.")
 	_, err := forecaster.UserLocation(x.Context(), struct{}{})
-	x.Solved(err)
 	require.Error(x, err, "The context has no user, but UserLocation named a place.")
 	_, ok := forecaster.UserFrom(x.Context())
 	require.False(x, ok, "The context has no user, but UserFrom said that it has.")
@@ -62,8 +62,6 @@ func (s *spy) Value(key any) any { s.key = key; return nil }
 func TestExercise5_UsesAPrivateKey(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Keys are compared by type and value. Any other package could choose the same string, and overwrite the user.")
-	_, err := forecaster.UserLocation(x.Context(), struct{}{})
-	x.Solved(err)
 	s := &spy{Context: x.Context()}
 	forecaster.UserFrom(s)
 	require.NotNil(x, s.key, "UserFrom did not ask the context for a value.")

@@ -17,9 +17,10 @@ import (
 // known ones), a call with InvalidArgs (quote them, and run nothing), and a tool
 // that fails or panics.
 //
-// Answer itself fails in two cases. If ctx has ended before the tool starts, or
-// by the time that the tool fails, it returns ctx.Err(). If the tool's error is
-// marked with graph.ErrHalt, it returns that error.
+// Answer itself fails in two cases. If ctx has ended before Answer starts, or
+// by the time that the tool fails, it returns ctx.Err(), whatever else is wrong.
+// Otherwise, if errors.Is finds graph.ErrHalt in the tool's error, it returns
+// that error.
 func (b *Toolbox) Answer(ctx context.Context, call message.ToolCall) (message.ToolMessage, error) {
 	if err := ctx.Err(); err != nil {
 		return message.ToolMessage{}, err

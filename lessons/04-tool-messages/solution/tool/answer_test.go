@@ -130,8 +130,13 @@ func TestExercise2_FailsWhenTheRunHasEnded(t *testing.T) {
 	ended, err := cancelling("the run is cancelled, but the tool still succeeds", nil)
 	require.NoError(x, err, "Answer threw away a good result.")
 
-	_, err = answer(ended, x, weatherCall(x), "the run was cancelled before the call", mustNotRun(x))
-	require.ErrorIs(x, err, context.Canceled, "Answer did not return the context's error.")
+	_, err = cancelling("the run is cancelled, and the tool then halts", graph.Halt(errOffline))
+	require.ErrorIs(x, err, context.Canceled, "Answer did not return the context's error, which comes before a halt.")
+
+	for _, call := range []message.ToolCall{weatherCall(x), message.NewToolCall("call_1", "get_lost", "{}"), message.NewToolCall("call_1", "get_weather", "{")} {
+		_, err = answer(ended, x, call, "the run was cancelled before the call", mustNotRun(x))
+		require.ErrorIs(x, err, context.Canceled, "Answer did not return the context's error, which comes before anything else.")
+	}
 }
 
 func TestExercise2_HandsUpAHalt(t *testing.T) {
