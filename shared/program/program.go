@@ -151,13 +151,18 @@ func (s *Session) Explain(err error) string {
 }
 
 // Kind names the kind of a failure for a script: "unsolved" if it comes from a
-// starter, and otherwise what [errkind.Of] says. An error that has no kind
-// takes that of the last request to a real server, if that request failed.
-func (s *Session) Kind(err error) string {
+// starter, and otherwise what [errkind.Of] says.
+func Kind(err error) string {
 	if errors.Is(err, exercise.ErrUnsolved) {
 		return "unsolved"
 	}
-	if kind := errkind.Of(err); kind != "error" {
+	return errkind.Of(err)
+}
+
+// Kind is like the function [Kind], but an error that has no kind takes that of
+// the last request to a real server, if that request failed.
+func (s *Session) Kind(err error) string {
+	if kind := Kind(err); kind != "error" {
 		return kind
 	}
 	return s.live.latest().kind()
