@@ -80,6 +80,7 @@ func pageKeepsAConversation(t *testing.T, program string, b *rig.Browser) {
 		require.Equal(t, said, b.Texts("#messages li"))
 		b.Wait("#thread-list [aria-current]", "what is the weather outside?")
 		b.WaitCount("#steps li", 4)
+		b.Wait("#steps", `get_weather_for_location("city":"Florida")`)
 		b.Click("#tab-diff")
 		b.Wait("#panel", "call_5")
 		b.Click("#tab-state")
@@ -87,7 +88,7 @@ func pageKeepsAConversation(t *testing.T, program string, b *rig.Browser) {
 		require.Len(t, b.Texts("#panel .added"), 3, "two messages and the structured response")
 		look(b, "state")
 		b.Press(kb.ArrowRight)
-		b.Wait("#panel", "Request from model 11 messages")
+		b.Wait("#panel", "Request from the model node 11 messages")
 		b.Wait("#panel .usage", "tokens in")
 		look(b, "request")
 		b.Click("#panel > details > summary")
@@ -120,7 +121,7 @@ func pageKeepsAConversation(t *testing.T, program string, b *rig.Browser) {
 	b.WaitCount("#steps li", 6)
 	b.Click("#tab-request")
 	b.Click("#steps li:nth-child(2) button")
-	b.Wait("#panel", "Request from model 2 messages")
+	b.Wait("#panel", "Request from the model node 2 messages")
 }
 
 func pageStopsAndRetries(t *testing.T, program string, b *rig.Browser) {
@@ -131,6 +132,8 @@ func pageStopsAndRetries(t *testing.T, program string, b *rig.Browser) {
 
 	b.Say("Weather in Oslo?")
 	b.Wait("#draft", "Here comes the sun")
+	b.WaitCount("#steps li", 2)
+	b.Wait("#thread-list", "Weather in Oslo?")
 	look(b, "streaming")
 	b.Click("#stop")
 	b.Wait("#notice", "Stopped")

@@ -73,7 +73,7 @@ func summarise(messages chat.Messages) string {
 		}
 		parts = append(parts, Shorten(m.Text()))
 	}
-	return clip(strings.Join(parts, ", "), 160)
+	return clip(strings.Join(parts, " · "), 160)
 }
 
 // arguments returns a call's arguments as the model wrote them, without the braces.

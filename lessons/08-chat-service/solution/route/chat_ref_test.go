@@ -146,6 +146,13 @@ func TestRefusedAnswersNeverReachThePage(t *testing.T) {
 	require.Equal(t, page{user("q1", "Hello"), answer}, s.shown("t"))
 }
 
+func TestRefusedProseIsNotShownWhileItsTurnIsUnfinished(t *testing.T) {
+	s := site{mock: mock.Options{Script: []mock.Reply{{Content: "Prose."}, {Status: 500}}}}.start(t)
+	_, _, err := s.Chat(t.Context(), "t", user("q1", "Hello"))
+	require.Error(t, err)
+	require.Equal(t, page{user("q1", "Hello")}, s.shown("t"))
+}
+
 // stuck makes a run wait for its context, in the model or in a tool, when the
 // user asks about Oslo.
 func stuck(where string, arrived chan<- struct{}) func(*agent.Config) {

@@ -175,6 +175,15 @@ func (downStore) Read(context.Context, string, int64, int) ([]store.Record, erro
 	return nil, errkind.New("unavailable", "the database is down")
 }
 
+func TestALargeFirstMessageIsReadOnceForTheList(t *testing.T) {
+	s, question := site{}.start(t), user("q1", "Look")
+	question.Attachments = []string{"data:image/png;base64," + strings.Repeat("A", 64<<10)}
+	s.chat("t", question)
+	require.Equal(t, "Look", get[[]route.Thread](s, "/api/threads")[0].Title)
+	s.chats.Store = downStore{}
+	require.Equal(t, "Look", get[[]route.Thread](s, "/api/threads")[0].Title)
+}
+
 func TestAStoreThatIsDownIs503(t *testing.T) {
 	s := site{}.build(t)
 	s.chats.Store, s.chats.Leases = downStore{}, &lease.Local{Store: downStore{}}

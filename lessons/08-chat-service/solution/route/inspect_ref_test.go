@@ -140,6 +140,6 @@ func TestAStepsSummaryShowsTheStartOfEachCallsArguments(t *testing.T) {
 	}
 	s := site{mock: mock.Options{Script: []mock.Reply{{ToolCalls: calls}}, Respond: mock.Forecast}}.start(t)
 	s.chat("t", user("q1", "Hello"))
-	want := `get_user_location(), get_weather_for_location("city":"Oslo"), a("city":"` + strings.Repeat("é", 32) + `…), b({"city":)`
+	want := `get_user_location() · get_weather_for_location("city":"Oslo") · a("city":"` + strings.Repeat("é", 32) + `…) · b({"city":)`
 	require.Equal(t, want, s.steps()[1].Summary)
 }

@@ -10,6 +10,7 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"sync"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
@@ -38,6 +39,8 @@ type Service struct {
 	// leased. If it returns true, its event ends the stream in place of the error.
 	// That is how a pause is reported: lesson 15.
 	Ending func(ctx context.Context, thread conversation.Thread, err error) (Event, bool)
+
+	titles sync.Map // of threads that begin with a large record, such as a photo
 }
 
 // InMemory returns a service whose threads last as long as its process.
@@ -68,26 +71,40 @@ func (s *Service) Restore(ctx context.Context, id string) (page []message.ChatMe
 	if err != nil {
 		return nil, false, err
 	}
+	if n := len(stored); !status.Finished && n > 0 && isProse(stored[n-1]) {
+		stored = stored[:n-1] // it was sent back, and the next try has not come
+	}
 	return append([]message.ChatMessage{}, s.Page(stored)...), status.Finished, nil
 }
 
 // Title returns the start of the first thing that the user said in a thread. It
 // reads one record. It is empty if that holds no such text.
 func (s *Service) Title(ctx context.Context, id string) (string, error) {
+	if title, ok := s.titles.Load(id); ok {
+		return title.(string), nil
+	}
 	records, err := s.Store.Read(ctx, id, 2, 1)
 	if err != nil || len(records) == 0 {
 		return "", err
 	}
+	title := titleOf(records[0])
+	if len(records[0].Data) > 64<<10 {
+		s.titles.Store(id, title)
+	}
+	return title, nil
+}
+
+func titleOf(record store.Record) string {
 	var first checkpoint.Checkpoint[chat.State, chat.Update]
-	if json.Unmarshal(records[0].Data, &first) != nil {
-		return "", nil //nolint:nilerr // one damaged thread must not hide the others
+	if json.Unmarshal(record.Data, &first) != nil {
+		return "" // one damaged thread must not hide the others
 	}
 	for _, write := range first.Writes {
 		for _, m := range write.Update.Messages {
 			if write.Node == graph.Start && m.Type() == message.TypeHuman {
-				return inspect.Shorten(m.Text()), nil
+				return inspect.Shorten(m.Text())
 			}
 		}
 	}
-	return "", nil
+	return ""
 }

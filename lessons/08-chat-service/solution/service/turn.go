@@ -112,6 +112,7 @@ func lastHuman(messages chat.Messages) int {
 // SentBack reports whether stored[i] is plain text that lesson 07's agent refused
 // and asked for again. A message that a page supplied has no finish reason.
 func SentBack(stored []message.SerializedMessage, i int) bool {
-	m := stored[i]
-	return m.FinishReason != "" && len(m.ToolCalls) == 0 && i+1 < len(stored) && stored[i+1].Type == message.TypeAI
+	return isProse(stored[i]) && i+1 < len(stored) && stored[i+1].Type == message.TypeAI
 }
+
+func isProse(m message.SerializedMessage) bool { return m.FinishReason != "" && len(m.ToolCalls) == 0 }

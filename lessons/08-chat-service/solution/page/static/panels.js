@@ -69,7 +69,7 @@ function request({ node, requests, usage }, sent, i) {
   }
   const tools = sent.tools?.map((tool) => tool.function.name).join(", ") ?? "none";
   return [
-    heading(requests.length > 1 ? `Request ${i + 1} from ${node}` : `Request from ${node}`, count(sent.messages)),
+    heading(requests.length > 1 ? `Request ${i + 1} from the ${node} node` : `Request from the ${node} node`, count(sent.messages)),
     el("p", { className: "usage" }, ...facts.map((fact) => el("span", {}, fact))),
     transcript("wire", sent.messages.map((m) => line(m.role, textOf(m.content, m.tool_call_id,
       m.tool_calls?.map((call) => `${call.id} ${call.function.name} ${call.function.arguments}`))))),
@@ -170,7 +170,18 @@ function json(value) {
 function code(source) {
   const short = source.replace(/(;base64,[\w+/]{24})([\w+/=]{200}[\w+/=]*)/g, (_, start, rest) => `${start}… ${rest.length} more`);
   const block = el("pre");
-  short.split(/("[^"\\]*(?:\\.[^"\\]*)*")/).forEach((piece, i, pieces) =>
-    block.append(i % 2 === 0 ? piece : el("span", { className: pieces[i + 1].startsWith(":") ? "key" : "string" }, piece)));
+  for (const text of short.split(/(?<=\n)/)) block.append(codeLine(text));
   return block;
+}
+
+/**
+ * A line that is too long wraps under itself, so that the nesting stays clear.
+ * @param {string} text
+ */
+function codeLine(text) {
+  const row = el("span", { className: "row" });
+  text.split(/("[^"\\]*(?:\\.[^"\\]*)*")/).forEach((piece, i, pieces) =>
+    row.append(i % 2 === 0 ? piece : el("span", { className: pieces[i + 1].startsWith(":") ? "key" : "string" }, piece)));
+  row.style.setProperty("--hang", `${Math.min(text.search(/[^ ]|$/) + 2, 20)}ch`);
+  return row;
 }
