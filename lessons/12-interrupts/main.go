@@ -48,7 +48,7 @@ func run(ctx context.Context, s *program.Session, o desk.Options, unguarded bool
 	if err != nil {
 		return err
 	}
-	return session.WithStore(ctx, s.DB, func(threads store.Store) error {
+	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
 		d.Thread = conversation.In(g, threads, s.Thread)
 		return d.Run(ctx)
 	})

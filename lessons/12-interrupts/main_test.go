@@ -166,7 +166,7 @@ func TestWrongCallsAreRefused(t *testing.T) {
 func TestAnAnswerInTheWrongPlaceNamesThatPlace(t *testing.T) {
 	db := pausedDB(t)
 	assert.Contains(t, call(t, "", "-db", db, "-thread", "strom", "-approve", oslo).Stderr, `thread "strom"`)
-	assert.Contains(t, call(t, "", "-db", db+"x", "-approve", oslo).Stderr, "there is no file")
+	assert.Contains(t, call(t, "", "-db", db+"x", "-approve", oslo).Stderr, "does not exist")
 	assert.NoFileExists(t, db+"x")
 }
 

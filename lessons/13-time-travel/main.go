@@ -66,10 +66,6 @@ func (o options) check(s *program.Session) error {
 		return program.Usagef("an answer cannot go with -at: going back asks each question anew")
 	case at && s.DB == "", o.tree && s.Demo && s.DB == "":
 		return program.Usagef("-at and -tree need -db FILE: a thread in memory ends with its process")
-	case at, o.tree && s.Demo:
-		if err := desk.FindDB(s); err != nil {
-			return fmt.Errorf("%w: %w", checkpoint.ErrNoCheckpoint, err)
-		}
 	}
 	return nil
 }
@@ -92,7 +88,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	if err != nil {
 		return err
 	}
-	return session.WithStore(ctx, s.DB, func(threads store.Store) error {
+	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
 		d.Thread = conversation.In(g, threads, s.Thread)
 		err := traveller{options: o, session: s, desk: d}.travel(forecaster.WithUser(ctx, s.User))
 		if s.IsSet("at") && errors.Is(err, checkpoint.ErrNoCheckpoint) {

@@ -102,9 +102,8 @@ func TestATreeOfManyForksKeepsItsLabels(t *testing.T) {
 
 func TestLookingAtAPausedThreadPrintsOnlyWhatWasAskedFor(t *testing.T) {
 	run := onDisk(t)
-	for _, args := range []string{"-tree", "-at 1"} {
-		require.Contains(t, run(1, strings.Fields(args)...).Stderr, "there is no file")
-	}
+	require.Contains(t, run(0, "-tree").Stderr, "does not exist")
+	require.Contains(t, run(1, "-at", "1").Stderr, "does not exist")
 	run(0, "Send a storm alert for Oslo")
 	require.NotContains(t, run(0, "-at", "1").Stdout, "Paused")
 	require.Len(t, run(0, "-tree", "-json").Lines(), 2)

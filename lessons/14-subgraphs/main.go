@@ -55,7 +55,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	if err != nil {
 		return err
 	}
-	return session.WithStore(ctx, s.DB, func(threads store.Store) error {
+	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
 		d.Thread = conversation.In(g, threads, s.Thread)
 		return d.Run(ctx)
 	})

@@ -26,5 +26,5 @@ type Outcome[R any] struct {
 // Goto returns an edge that lets a node choose what follows it, by saying so in
 // its update. The function tasks reads that choice, which must be among to.
 func Goto[S, U any](tasks func(update U) []graph.Task, to ...string) graph.Edge[S, U] {
-	return graph.Edge[S, U]{To: to, Pick: func(_ S, update U) ([]graph.Task, error) { return tasks(update), nil }}
+	return graph.Edge[S, U]{To: to, UpdateOnly: true, Pick: func(_ S, update U) ([]graph.Task, error) { return tasks(update), nil }}
 }

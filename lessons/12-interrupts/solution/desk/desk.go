@@ -47,12 +47,7 @@ func New(s *program.Session, o Options) (*Desk, error) {
 	if len(o.Answers) > 0 && s.DB == "" {
 		return nil, program.Usagef("an answer needs the -db FILE and the -thread of the run that asked")
 	}
-	if len(o.Answers) > 0 {
-		if err := FindDB(s); err != nil {
-			return nil, fmt.Errorf("%w: %w", interrupt.ErrUnknownQuestion, err)
-		}
-		s.Demo = false
-	}
+	s.Demo = s.Demo && len(o.Answers) == 0
 	d := &Desk{session: s, answers: o.Answers}
 	switch stdin, isFile := s.Stdin().(*os.File); {
 	case o.Later:
@@ -62,15 +57,6 @@ func New(s *program.Session, o Options) (*Desk, error) {
 		d.decide = typed(s)
 	}
 	return d, nil
-}
-
-// FindDB fails if -db names no file. Opening it would make an empty one, and
-// hide a mistyped name.
-func FindDB(s *program.Session) error {
-	if _, err := os.Stat(s.DB); errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("there is no file %q, so check -db", s.DB)
-	}
-	return nil
 }
 
 // Run gives the thread the answers from the flags, and then does what

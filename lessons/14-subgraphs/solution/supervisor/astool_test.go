@@ -107,7 +107,7 @@ func TestExercise4_FailuresAreNewsForTheModel(t *testing.T) {
 		want    error
 	}{
 		{"Help.", func(context.Context, llm.Request) (message.AIMessage, error) { return message.AIMessage{}, offline }, offline},
-		{"Help.", func(context.Context, llm.Request) (message.AIMessage, error) { return message.AI(""), nil }, supervisor.ErrNoAnswer},
+		{"Help.", func(context.Context, llm.Request) (message.AIMessage, error) { return message.AI(" \n"), nil }, supervisor.ErrNoAnswer},
 		{"", echo, supervisor.ErrNoRequest},
 		{" \n", echo, supervisor.ErrNoRequest},
 	} {

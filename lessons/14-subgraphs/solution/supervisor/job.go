@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"errors"
+	"strings"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
@@ -30,7 +31,7 @@ func Answer(state chat.State) (string, error) {
 		return response, nil
 	}
 	if n := len(state.Messages); n > 0 {
-		if last := state.Messages[n-1]; last.Type() == message.TypeAI && last.Text() != "" {
+		if last := state.Messages[n-1]; last.Type() == message.TypeAI && strings.TrimSpace(last.Text()) != "" {
 			return last.Text(), nil
 		}
 	}

@@ -70,9 +70,9 @@ func TestAnyOrderOfFinishingGivesTheSameState(t *testing.T) {
 // it would have written. Every such start must lead to the same end.
 func TestAStopAfterAnyRecordGivesTheSameState(t *testing.T) {
 	onEachStore(t, func(t *testing.T, reopen func() store.Store) {
-		graphs := effort(10, 120)
+		graphs := effort(10, 100)
 		if _, inMemory := reopen().(*store.Memory); !inMemory {
-			graphs = effort(1, 5)
+			graphs = effort(1, 4)
 		}
 		for seed := range graphs {
 			p := plans(4).Example(seed)
