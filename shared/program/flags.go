@@ -105,6 +105,8 @@ func (s *Session) parse(args []string) error {
 
 func (s *Session) checkArguments() error {
 	switch takes := s.program.Takes; {
+	case takes == NoArguments && len(s.Args) > 0 && strings.Contains(s.Args[0], "://"): // it may hold a password
+		return Usagef("this program takes no arguments, but got a URL: a database goes after -db")
 	case takes == NoArguments && len(s.Args) > 0:
 		return Usagef("this program takes no arguments, but got %q", s.Args[0])
 	case takes == OneFile && len(s.Args) > 1:

@@ -9,14 +9,25 @@ import (
 
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/sqlite"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/lessons/15-postgres/solution/postgres"
 	"example.com/agent-workbook/scripts/conformance"
+	"example.com/agent-workbook/shared/pgtest"
 )
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestThreadsOnSQLite(t *testing.T) {
 	s, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "threads.db"))
 	require.NoError(t, err)
 	defer s.Close()
 	replayThreads(t, s)
+}
+
+func TestThreadsOnPostgres(t *testing.T) {
+	db, err := postgres.Open(t.Context(), pgtest.URL(t))
+	require.NoError(t, err)
+	defer db.Close()
+	replayThreads(t, db)
 }
 
 func replayThreads(t *testing.T, s store.Store) {

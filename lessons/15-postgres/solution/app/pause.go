@@ -1,0 +1,144 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/lessons/08-chat-service/solution/route"
+	"example.com/agent-workbook/lessons/08-chat-service/solution/service"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/approval"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// EventInterrupt ends a stream whose run waits for a person. Its data is a Pause.
+const EventInterrupt = "interrupt"
+
+// Pause is what a thread is waiting to be told.
+type Pause struct {
+	Questions []interrupt.Question `json:"questions"`
+}
+
+// ErrNotWaiting means that an answer came too late, or for no question at all.
+var ErrNotWaiting = errkind.New("conflict", "that question is not waiting: it has had another answer, or the thread has moved on")
+
+func pauseOf(ctx context.Context, thread conversation.Thread) (Pause, error) {
+	waiting, err := interrupt.Pending(ctx, thread)
+	return Pause{append([]interrupt.Question{}, waiting...)}, err
+}
+
+func reportPause(ctx context.Context, thread conversation.Thread, cause error) (service.Event, bool) {
+	if !interrupt.Paused(cause) {
+		return service.Event{}, false
+	}
+	pause, err := pauseOf(ctx, thread)
+	if err != nil {
+		var failure route.Failure
+		failure.Error.Kind, failure.Error.Message = errkind.Of(err), err.Error()
+		event, err := service.NewEvent("error", failure)
+		return event, err == nil
+	}
+	event, err := service.NewEvent(EventInterrupt, pause)
+	return event, err == nil
+}
+
+// Answer returns the job that gives a thread these answers, and carries on.
+//
+// Like a message, an answer may be sent again when its replica dies. One that
+// this turn has had already is left out, so the job just finishes the turn.
+func Answer(answers interrupt.Answers) service.Job {
+	return func(thread conversation.Thread) chat.Run {
+		return func(ctx context.Context) iter.Seq2[chat.Step, error] {
+			fresh, err := newAnswers(ctx, thread, answers)
+			if err != nil {
+				return func(yield func(chat.Step, error) bool) { yield(chat.Step{}, err) }
+			}
+			return interrupt.Resume(thread, fresh)(ctx)
+		}
+	}
+}
+
+func newAnswers(ctx context.Context, thread conversation.Thread, answers interrupt.Answers) (interrupt.Answers, error) {
+	waiting, err := interrupt.Pending(ctx, thread)
+	if err != nil {
+		return nil, err
+	}
+	fresh := interrupt.Answers{}
+	for _, id := range slices.Sorted(maps.Keys(answers)) {
+		at := slices.IndexFunc(waiting, func(q interrupt.Question) bool { return q.ID == id })
+		if at < 0 {
+			err = checkRepeat(ctx, thread, id, answers[id])
+		} else {
+			fresh[id], err = answers[id], checkDecision(waiting[at], answers[id])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return fresh, nil
+}
+
+// checkDecision also refuses an edit that the tool would, while the question can
+// still be answered again.
+func checkDecision(question interrupt.Question, answer json.RawMessage) error {
+	if err := question.Check(answer); err != nil {
+		return &message.FieldError{Field: "answers", Problem: err.Error()}
+	}
+	var decision approval.Decision
+	if err := json.Unmarshal(answer, &decision); err != nil || !decision.Approve || len(decision.Args) == 0 {
+		return err
+	}
+	blank := func(name string) bool {
+		var text string
+		return json.Unmarshal(decision.Args[name], &text) != nil || strings.TrimSpace(text) == ""
+	}
+	if len(decision.Args) != 2 || blank("city") || blank("message") {
+		return &message.FieldError{Field: "answers", Problem: fmt.Sprintf(`the args of %s must be a "city" and a "message", neither blank`, alert.Name)}
+	}
+	return nil
+}
+
+// checkRepeat fails with ErrNotWaiting unless the question with this id got this
+// very answer since the thread's last input or fork.
+func checkRepeat(ctx context.Context, thread conversation.Thread, id string, answer json.RawMessage) error {
+	const longestTurn = 1000 // in records
+	records, err := thread.Store.Read(ctx, thread.ID, store.Newest, longestTurn)
+	if err != nil {
+		return err
+	}
+	for _, record := range records {
+		if record.Kind == "answer "+id { // as package interrupt notes it
+			var note struct{ Data any }
+			var again any
+			if json.Unmarshal(record.Data, &note) == nil && json.Unmarshal(answer, &again) == nil && reflect.DeepEqual(note.Data, again) {
+				return nil
+			}
+			break
+		}
+		if beginsTurn(record) {
+			break
+		}
+	}
+	return ErrNotWaiting
+}
+
+func beginsTurn(record store.Record) bool {
+	var step checkpoint.Checkpoint[json.RawMessage, json.RawMessage]
+	if record.Kind != "step" && record.Kind != "snapshot" || json.Unmarshal(record.Data, &step) != nil {
+		return false
+	}
+	return len(step.Writes) == 0 || step.Writes[len(step.Writes)-1].Node == graph.Start
+}

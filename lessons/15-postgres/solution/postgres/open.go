@@ -1,0 +1,166 @@
+package postgres
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"example.com/agent-workbook/shared/errkind"
+)
+
+// Version is the version of the schema, and of the records in it.
+const Version = 1
+
+//go:embed schema.sql
+var schema string
+
+// MaxConnections is the most that one DB opens, unless its URL has pool_max_conns.
+const MaxConnections = 20
+
+const (
+	reserved = 2 // of those connections
+	patience = 5 * time.Second
+)
+
+// The ways in which Open can refuse a database, which it leaves as it was.
+var (
+	ErrBadURL      = errkind.New("config", "the database's URL is wrong")
+	ErrLogin       = errkind.New("database_login", "Postgres refused the user or the password")
+	ErrNoDatabase  = errkind.New("no_database", "the database does not exist")
+	ErrNotOurs     = errkind.New("not_our_database", "the database has tables that are not this program's: name another, or add ?search_path=SCHEMA to the URL")
+	ErrNewerSchema = errkind.New("newer_format", "it was set up by a newer version of this program: update it, or name another database")
+)
+
+// IsURL reports whether name is meant as the address of a Postgres database.
+func IsURL(name string) bool {
+	return strings.HasPrefix(name, "postgres://") || strings.HasPrefix(name, "postgresql://")
+}
+
+// Open connects to the database at address, and makes the tables if there are
+// none. Replicas may all do that at once. No error holds the password.
+func Open(ctx context.Context, address string) (*DB, error) {
+	config, err := parse(address)
+	if err != nil {
+		return nil, err
+	}
+	db, reserve := &DB{Patience: patience}, config.Copy()
+	config.MaxConns -= reserved
+	reserve.MaxConns, reserve.MinConns, reserve.MinIdleConns = reserved, 0, 0
+	if db.pool, err = newPool(ctx, config); err != nil {
+		return nil, err
+	}
+	if db.reserve, err = newPool(ctx, reserve); err != nil {
+		db.pool.Close()
+		return nil, err
+	}
+	if err := db.setUp(ctx); err != nil {
+		db.Close()
+		return nil, explain(err, &config.ConnConfig.Config)
+	}
+	return db, nil
+}
+
+// parse never quotes address, or an error that might.
+func parse(address string) (*pgxpool.Config, error) {
+	// A / or a ? in a password ends the host early, and the rest would be printed as a name.
+	_, rest, _ := strings.Cut(address, "://")
+	end := strings.IndexAny(rest+"/", "/?#")
+	if !IsURL(address) || strings.Contains(rest[end:], "@") || strings.Count(rest, "@") > 1 {
+		return nil, fmt.Errorf("%w: write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with any @ / ? # %% in a part as %%40 %%2F %%3F %%23 %%25", ErrBadURL)
+	}
+	config, err := pgxpool.ParseConfig(address)
+	if err != nil {
+		return nil, fmt.Errorf("%w: check its port and its settings, such as sslmode, and write any %% or space in the password as %%25 or %%20", ErrBadURL)
+	}
+	_, query, _ := strings.Cut(rest, "?")
+	if settings, _ := url.ParseQuery(query); !settings.Has("pool_max_conns") { // pgx has read them already
+		config.MaxConns = MaxConnections
+	}
+	if config.MaxConns <= reserved {
+		return nil, fmt.Errorf("%w: pool_max_conns must be at least %d", ErrBadURL, reserved+1)
+	}
+	config.PingTimeout = patience / 2
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = patience
+	}
+	params := config.ConnConfig.RuntimeParams
+	params["default_transaction_isolation"] = "read committed" // what the statements are written for
+	params["statement_timeout"] = strconv.FormatInt(patience.Milliseconds(), 10)
+	if params["application_name"] == "" {
+		params["application_name"] = "agent-workbook"
+	}
+	return config, nil
+}
+
+// setUp makes the tables in one statement, under a lock that ends with it.
+func (db *DB) setUp(ctx context.Context) error {
+	_, err := db.Exec(ctx, `DO $setup$ BEGIN
+		PERFORM pg_advisory_xact_lock(hashtext('agent-workbook'), hashtext(current_schema()));
+		IF NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'workbook_schema') THEN
+			`+schema+`
+		END IF;
+	END $setup$`)
+	if err != nil {
+		return err
+	}
+	versions, err := Query(ctx, db, pgx.RowTo[int], "SELECT version FROM workbook_schema ORDER BY version DESC")
+	switch {
+	case err != nil:
+		return err
+	case len(versions) > 0 && versions[0] > Version:
+		return fmt.Errorf("the schema has version %d, and this program knows up to %d: %w", versions[0], Version, ErrNewerSchema)
+	case !slices.Equal(versions, []int{Version}):
+		return ErrNotOurs
+	}
+	return nil
+}
+
+// explain says which part of the address is at fault.
+func explain(err error, c *pgconn.Config) error {
+	down, isOutage := errors.AsType[outage](err)
+	if isOutage {
+		err = down.cause
+	}
+	switch code(err) {
+	case "28P01":
+		return fmt.Errorf("%w: check both, for the user %q", ErrLogin, c.User)
+	case "28000":
+		return fmt.Errorf("%w: check the user %q, and the server's pg_hba.conf (%s)", ErrLogin, c.User, reason(err, c))
+	case "3D000":
+		return fmt.Errorf("%w: check the name %q, or make it with createdb", ErrNoDatabase, c.Database)
+	case "3F000":
+		return fmt.Errorf("%w: no schema in its search_path exists, so make one with CREATE SCHEMA", ErrBadURL)
+	case "42P07", "42723", "42703": // a table or a function of that name, or other columns
+		return ErrNotOurs
+	case "42501":
+		return fmt.Errorf("%s: make the user %q the owner of the database, or grant it that right", reason(err, c), c.User)
+	case "42704", "22023":
+		return fmt.Errorf("%w: %s", ErrBadURL, reason(err, c))
+	}
+	if isOutage {
+		return errkind.New("unavailable", fmt.Sprintf("cannot use Postgres at host %s, port %d: check both, and that it is running (%s)", c.Host, c.Port, reason(err, c)))
+	}
+	return err
+}
+
+// reason is the last line of err's text. pgx has a line for each way that it tried.
+func reason(err error, c *pgconn.Config) string {
+	if failed, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		err = failed.Unwrap()
+	}
+	text := err.Error()
+	if c.Password != "" {
+		text = strings.ReplaceAll(text, c.Password, "[redacted]")
+	}
+	return strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:])
+}
