@@ -5,6 +5,7 @@ import (
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
+	"example.com/agent-workbook/shared/smalljson"
 )
 
 // Messages is a list of runtime messages whose JSON is that of stored
@@ -28,7 +29,7 @@ func (ms Messages) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads an array of stored messages.
 func (ms *Messages) UnmarshalJSON(data []byte) error {
 	var stored []message.SerializedMessage
-	err := json.Unmarshal(data, &stored)
+	err := smalljson.Unmarshal(data, &stored)
 	if err != nil {
 		return err
 	}
