@@ -59,7 +59,7 @@ func compare(ctx context.Context, s *program.Session) error {
 			if errors.Is(err, exercise.ErrUnsolved) || errors.Is(err, context.Canceled) {
 				return err
 			}
-			s.Printf("  %-10s %s\n", []string{"go-openai", "yours"}[j], term.Clip(outcome(reply, err), 86))
+			s.Printf("  %-10s %s\n", []string{"lesson 06", "yours"}[j], term.Clip(outcome(reply, err), 86))
 		}
 	}
 	return nil

@@ -36,7 +36,7 @@ func lesson() program.Program {
 	return program.Program{
 		Name: "09-real-providers",
 		About: "Runs the forecaster on a model that copes with each provider's dialect and faults. " +
-			"With no flag and no argument, it compares that model with plain go-openai.",
+			"With no flag and no argument, it compares that model with lesson 06's.",
 		Demo: []string{"what is the weather outside?", "Are you sure?"},
 		Flags: func(flags *flag.FlagSet) {
 			o.flags = flags
@@ -45,7 +45,7 @@ func lesson() program.Program {
 			flags.IntVar(&o.budget, "budget", 0, "stop calling the model once this process has spent `N` tokens")
 			flags.IntVar(&o.maxTokens, "max-tokens", 0, "let one reply take at most `N` tokens")
 			flags.DurationVar(&o.timeout, "timeout", provider.DefaultTimeout, "give up when the server adds nothing to its reply for this `TIME`")
-			flags.BoolVar(&o.naive, "naive", false, "use plain go-openai, as lesson 06 did")
+			flags.BoolVar(&o.naive, "naive", false, "use lesson 06's model, which trusts go-openai")
 		},
 		Run: o.run,
 	}

@@ -57,29 +57,35 @@ func TestEveryCaseThroughTheProgram(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, cases)
 	for _, c := range cases {
-		for _, flag := range []string{"-stream=true", "-stream=false"} {
-			t.Run(c.Name+flag, func(t *testing.T) {
-				var requests atomic.Int64
-				server := mocktest.Server(t, mock.Options{Respond: func(r mock.Request) mock.Reply {
-					if r.Messages[len(r.Messages)-1].Role == "tool" {
-						return mock.Reply{Content: "Done."}
-					}
-					return promptly(c.Replies[min(int(requests.Add(1)), len(c.Replies))-1])
-				}})
-				lines, code := live(t, server, flag, "Rain?")
-				require.EqualValues(t, c.Want.Requests, requests.Load())
-				require.Equal(t, flag == "-stream=true", server.Requests()[0].Stream)
-				require.Equal(t, c.Want.Error, lines[len(lines)-1].Error.Kind)
-				if c.Want.Error != "" {
-					require.Equal(t, 1, code)
-					return
+		replay(t, c)
+	}
+}
+
+// replay serves a case to the program, streamed and not.
+func replay(t *testing.T, c wirecase.Case) {
+	t.Helper()
+	for _, flag := range []string{"-stream=true", "-stream=false"} {
+		t.Run(c.Name+flag, func(t *testing.T) {
+			var requests atomic.Int64
+			server := mocktest.Server(t, mock.Options{Respond: func(r mock.Request) mock.Reply {
+				if r.Messages[len(r.Messages)-1].Role == "tool" {
+					return mock.Reply{Content: "Done."}
 				}
-				m := lines[0].Model.Messages[0]
-				want, got := c.Want.Compare(message.AIMessage{Content: m.Content, ToolCalls: m.ToolCalls, Reasoning: m.Reasoning, Usage: m.Usage})
-				require.Equal(t, want, got)
-				require.Zero(t, code)
-			})
-		}
+				return promptly(c.Replies[min(int(requests.Add(1)), len(c.Replies))-1])
+			}})
+			lines, code := live(t, server, flag, "Rain?")
+			require.EqualValues(t, c.Want.Requests, requests.Load(), lines[len(lines)-1].Error)
+			require.Equal(t, flag == "-stream=true", server.Requests()[0].Stream)
+			require.Equal(t, c.Want.Error, lines[len(lines)-1].Error.Kind, lines[len(lines)-1].Error.Message)
+			if c.Want.Error != "" {
+				require.Equal(t, 1, code)
+				return
+			}
+			m := lines[0].Model.Messages[0]
+			want, got := c.Want.Compare(message.AIMessage{Content: m.Content, ToolCalls: m.ToolCalls, Reasoning: m.Reasoning, Usage: m.Usage})
+			require.Equal(t, want, got)
+			require.Zero(t, code)
+		})
 	}
 }
 

@@ -108,6 +108,9 @@ func (r *reading) take(f frame, status int) *Error {
 	}
 	chunks, err := parseChunks(f.data)
 	if err != nil {
+		if failure, ok := firstFailure(chunks, status); ok {
+			return failure.asError() // its other fields may be of any shape
+		}
 		if r.finish != "" {
 			return nil // the reply is complete, whatever follows it
 		}

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -81,7 +82,7 @@ func (c *collector) addDelta(d *delta) {
 		if !isBlank(call.Extra) {
 			f.Opaque = call.Extra
 		}
-		if f.ID != "" || f.Name != "" || f.Arguments != "" || f.Opaque != nil {
+		if f.Index != nil || f.ID != "" || f.Name != "" || f.Arguments != "" || f.Opaque != nil {
 			c.fragments = append(c.fragments, f)
 			c.progress++
 		}
@@ -104,7 +105,10 @@ func (c *collector) keepCallsApart() {
 func (c *collector) draft() Draft {
 	usage := c.usage
 	usage.TotalTokens = cmp.Or(usage.TotalTokens, usage.PromptTokens+usage.CompletionTokens)
-	return Draft{c.content.String(), c.reasoning.String(), JoinCalls(c.fragments), usage, c.finish, c.done}
+	calls := slices.DeleteFunc(JoinCalls(c.fragments), func(call message.ToolCall) bool {
+		return call.ID+call.Name+call.InvalidArgs == "" && string(call.Args) == "{}" // an index and no more
+	})
+	return Draft{c.content.String(), c.reasoning.String(), calls, usage, c.finish, c.done}
 }
 
 // gate keeps a <think> block out of the tokens. Either tag can be split between

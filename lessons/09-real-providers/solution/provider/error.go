@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -26,7 +27,7 @@ const (
 )
 
 var advice = map[Kind]string{
-	ContextLength: "Send less of the history, or start a new thread.",
+	ContextLength: "Send less of the history.",
 	Quota:         "Add credit to the account; waiting will not help.",
 	Auth:          "Check that the API key is this provider's, and may use this model.",
 	RateLimit:     "Wait, or send fewer requests.",
@@ -68,14 +69,14 @@ func (e *Error) Error() string {
 		label += fmt.Sprintf(", status %d", e.Status)
 	}
 	said := strings.TrimRight(strings.Join(strings.Fields(fmt.Sprintf("%.600s", e.Message)), " "), ".")
-	text := fmt.Sprintf("the model failed (%s): %s. ", label, said)
-	if e.RetryAfter > 0 {
-		text += fmt.Sprintf("The server asks for a wait of %s. ", e.RetryAfter.Round(time.Millisecond))
+	text := fmt.Sprintf("the model failed (%s): %s.", label, said)
+	if wait := e.RetryAfter.Round(time.Millisecond); wait > 0 && e.Kind != Quota {
+		text += fmt.Sprintf(" The server asks for a wait of %s.", wait)
 	}
-	if e.advice != "" {
-		return text + e.advice
+	if todo := cmp.Or(e.advice, advice[e.Kind]); !strings.Contains(text, todo) {
+		text += " " + todo
 	}
-	return text + advice[e.Kind]
+	return text
 }
 
 // ErrorKind names the failure for programs.

@@ -51,7 +51,7 @@ func (c *chunk) failure(status int) (Failure, bool) {
 		nested = c.Choices[0].Error
 	}
 	switch code := c.BaseResp.Code; {
-	case !isBlank(nested):
+	case !isBlank(nested), string(nested) == "{}" && len(c.Choices) == 0:
 		var inner struct {
 			errorFields
 			Metadata struct{ Raw text } // the words of the provider behind a gateway
@@ -70,6 +70,15 @@ func (c *chunk) failure(status int) (Failure, bool) {
 	return Failure{status, string(fields.Code), string(fields.Type), strings.TrimSpace(string(fields.Message))}, true
 }
 
+func firstFailure(chunks []chunk, status int) (Failure, bool) {
+	for _, c := range chunks {
+		if f, ok := c.failure(status); ok {
+			return f, true
+		}
+	}
+	return Failure{}, false
+}
+
 func isBlank(raw json.RawMessage) bool {
 	return slices.Contains([]string{"", "null", `""`, "{}", "false"}, string(raw))
 }
@@ -81,10 +90,8 @@ func failureIn(body []byte, status int) Failure {
 			break
 		}
 		chunks, _ := parseChunks(frame.data) // if it is no chunk, its text is the message
-		for _, c := range chunks {
-			if f, ok := c.failure(status); ok {
-				return f
-			}
+		if f, ok := firstFailure(chunks, status); ok {
+			return f
 		}
 	}
 	return Failure{Status: status, Message: strings.TrimSpace(string(body))}

@@ -22,7 +22,7 @@ const (
 	refusesReasoning                  // Groq
 	needsSignature                    // on the first call of a message: Gemini
 	checksSignature                   // and refuses one that another model made
-	needsShortIDs                     // Mistral
+	needsShortIDs                     // Mistral; OpenAI takes 40 characters
 	needsBridge                       // between a tool message and the user's: Mistral
 	refusesMaxTokens                  // and wants max_completion_tokens: OpenAI
 	refusesStreamOptions
@@ -43,8 +43,12 @@ func ruleBehind(e *Error, kept rule) rule {
 		return needsReasoning
 	case mentions(said, "reasoning_content", "reasoning_details"):
 		return refusesReasoning
-	case mentions(said, "invalid_function_call", "tool call id", "invalid_request_message_order", "after role 'tool'"):
+	case mentions(said, "invalid_function_call", "length of 9", "invalid_request_message_order", "after role 'tool'"):
 		return needsShortIDs | needsBridge
+	case mentions(said, "].id': string too long"):
+		return needsShortIDs
+	case !mentions(said, "instead", "unsupported", "not supported", "not permitted", "unknown", "unrecogni"):
+		return 0 // a server may name a setting only because it quotes the request
 	case mentions(said, "max_completion_tokens"):
 		return refusesMaxTokens
 	case mentions(said, "stream_options"):

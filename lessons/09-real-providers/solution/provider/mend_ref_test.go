@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -150,6 +151,47 @@ func TestSettingsAreMended(t *testing.T) {
 	_, err = model(t.Context(), limited)
 	require.NoError(t, err)
 	require.Contains(t, string(server.Requests()[0].Raw), `"max_completion_tokens":50`)
+}
+
+func TestMendedRequestsCountTowardsTheThree(t *testing.T) {
+	busy := mock.Reply{Status: 503, Headers: map[string]string{"Retry-After-Ms": "0.001"}}
+	limit := mock.Reply{Status: 400, Error: "Use 'max_completion_tokens' instead."}
+	options := mock.Reply{Status: 400, Error: "Unknown field stream_options."}
+	reasoning := mock.Reply{Status: 400, Error: "reasoning_content is unsupported."}
+	request := sample(t, strings.NewReplacer())
+	request.MaxTokens = 50
+	for i, script := range [][]mock.Reply{{limit, busy, busy}, {busy, limit, busy}, {busy, busy, limit}, {options, reasoning, limit}} {
+		server := mocktest.New(t, mock.Options{Script: append(script, sunny)})
+		model := provider.New(on(server, true))
+		_, err := model(t.Context(), request)
+		require.Error(t, err, i)
+		require.Len(t, server.Requests(), 3, i)
+
+		_, err = model(t.Context(), request)
+		require.NoError(t, err, i)
+		require.Contains(t, string(server.Requests()[3].Raw), "max_completion_tokens", "the rule is kept for the next reply")
+	}
+}
+
+func TestAHistoryThatBreaksNoRuleIsSentOnce(t *testing.T) {
+	request := llm.Request{Messages: interrupted(t, "openai", "forecaster"), MaxTokens: 50}
+	for _, said := range []string{
+		"No tool call id call_9 was found.", "max_completion_tokens or max_tokens is too large.",
+		"The 'stream_options' parameter is only allowed when 'stream' is enabled.", "property 'reasoning_content' is unsupported",
+	} {
+		model, server := visit(t, "openai", "forecaster", mock.Reply{Status: 400, Error: said})
+		_, err := model(t.Context(), request)
+		require.Equal(t, "bad_request", errkind.Of(err), said)
+		require.Len(t, server.Requests(), 1, said)
+	}
+}
+
+func TestAdviceIsGivenOnceAndDoesNotContradictItself(t *testing.T) {
+	for _, said := range []string{"Too long.", "Too long. Send less of the history."} {
+		require.EqualError(t, &provider.Error{Kind: provider.ContextLength, Message: said},
+			"the model failed (context_length): Too long. Send less of the history.")
+	}
+	require.NotContains(t, (&provider.Error{Kind: provider.Quota, RetryAfter: time.Second}).Error(), "asks for a wait")
 }
 
 func TestARefusalThatNoMendChangesIsReturned(t *testing.T) {

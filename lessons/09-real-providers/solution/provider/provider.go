@@ -37,8 +37,21 @@ type Config struct {
 	Timeout  time.Duration // the longest wait for the next piece of a reply; 0 for DefaultTimeout
 }
 
-// New returns the model that config names, with retries.
-func New(config Config) llm.Model { return Retry(Once(config)) }
+// New returns the model that config names, with retries. One reply takes at most
+// three requests, mended ones included.
+func New(config Config) llm.Model {
+	model := Retry(Once(config))
+	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
+		return model(context.WithValue(ctx, tallyKey{}, new(tally)), request)
+	}
+}
+
+const maxRequests = 3
+
+// tally counts the requests for one reply, across its attempts.
+type tally struct{ sent, mended int }
+
+type tallyKey struct{}
 
 // Once returns the model that config names, without retries. Text goes to
 // stream.Token as it arrives. A failure of the call is an [*Error], unless the
@@ -46,16 +59,21 @@ func New(config Config) llm.Model { return Retry(Once(config)) }
 //
 // A server may refuse a history that another wrote. If its refusal names a rule
 // that the request can be made to keep, Once sends the mended request at once,
-// and keeps that rule from then on.
+// and keeps that rule from then on. It stops at three requests.
 func Once(config Config) llm.Model {
 	config.HTTP = cmp.Or(config.HTTP, http.DefaultClient)
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	var learnt atomic.Uint32
 	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
+		count, shared := ctx.Value(tallyKey{}).(*tally)
+		if !shared {
+			count = new(tally)
+		}
 		rules := rule(learnt.Load())
 		next, err := prepare(config, request, rules)
-		for err == nil { // each round adds a rule, and there are few
+		for ; err == nil; count.mended++ {
 			sent := next
+			count.sent++
 			reply, failure := attempt(ctx, config, sent)
 			refusal, ok := errors.AsType[*Error](failure)
 			if !ok {
@@ -63,10 +81,14 @@ func Once(config Config) llm.Model {
 			}
 			rules |= ruleBehind(refusal, rules)
 			refusal.hide(config.APIKey)
+			spent := count.sent >= maxRequests
+			refusal.Final = refusal.Final || spent && count.mended > 0 // Retry did not see the mended ones
 			if next, err = prepare(config, request, rules); reflect.DeepEqual(next, sent) {
 				return message.AIMessage{}, refusal
 			}
-			learnt.Or(uint32(rules))
+			if learnt.Or(uint32(rules)); spent {
+				return message.AIMessage{}, refusal
+			}
 		}
 		return message.AIMessage{}, err
 	}
