@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	turns        = 100
+	plotTurns    = 100
 	userName     = "Ada"
 	introduction = "My name is " + userName + "."
 	lastQuestion = "What is my name?"
@@ -37,17 +37,17 @@ type outcome struct {
 	strategy strategy
 }
 
-func question(turn int) string {
+func question(turn, last int) string {
 	switch turn {
 	case 1:
 		return introduction
-	case turns:
+	case last:
 		return lastQuestion
 	}
 	return "What is the weather in " + cities[turn%len(cities)] + "?"
 }
 
-func measure(ctx context.Context, model llm.Model, how strategy, budget int) (outcome, error) {
+func measure(ctx context.Context, model llm.Model, how strategy, budget, turns int) (outcome, error) {
 	o := outcome{Keep: how.name, Tokens: make([]int, turns), strategy: how}
 	turn := 1
 	g, err := newForecaster(func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
@@ -63,7 +63,7 @@ func measure(ctx context.Context, model llm.Model, how strategy, budget int) (ou
 	// Each turn is put on top of the last step, as a thread does after loading it.
 	var at chat.Step
 	for ; turn <= turns; turn++ {
-		if at, err = g.Inject(at, graph.Start, chat.Add(message.Human(question(turn)))); err != nil {
+		if at, err = g.Inject(at, graph.Start, chat.Add(message.Human(question(turn, turns)))); err != nil {
 			return outcome{}, err
 		}
 		for at, err = range g.Steps(ctx, at) {
@@ -78,12 +78,12 @@ func measure(ctx context.Context, model llm.Model, how strategy, budget int) (ou
 	return o, nil
 }
 
-func compare(ctx context.Context, s *program.Session, model llm.Model, ways []strategy, budget int) error {
+func compare(ctx context.Context, s *program.Session, model llm.Model, ways []strategy, budget, turns int) error {
 	var outcomes []outcome
 	figures := [][]string{{"", "", "largest request", "requests", "tokens sent", "messages in the thread"}}
 	var answers [][]string
 	for _, how := range ways {
-		o, err := measure(ctx, model, how, budget)
+		o, err := measure(ctx, model, how, budget, turns)
 		if err != nil {
 			return err
 		}

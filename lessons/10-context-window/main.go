@@ -21,7 +21,7 @@ import (
 	"example.com/agent-workbook/shared/program"
 )
 
-func main() { lesson().Main() }
+func main() { lesson(plotTurns).Main() }
 
 // A strategy is one way to deal with a growing thread.
 type strategy struct {
@@ -34,10 +34,11 @@ var strategies = []strategy{{"all", "no limit", '#'}, {"trim", "trimming", '-'},
 type options struct {
 	keep           string
 	budget, window int
+	turns          int // in the plot
 }
 
-func lesson() program.Program {
-	var o options
+func lesson(turns int) program.Program {
+	o := options{turns: turns}
 	return program.Program{
 		Name: "10-context-window",
 		About: "Plots the tokens in each request over 100 turns: with no limit, with trimming and with a summary. " +
@@ -75,9 +76,9 @@ func run(ctx context.Context, s *program.Session, o options) error {
 		return converse(ctx, s, model, o)
 	}
 	if s.IsSet("keep") {
-		return compare(ctx, s, model, strategies[chosen:chosen+1], o.budget)
+		return compare(ctx, s, model, strategies[chosen:chosen+1], o.budget, o.turns)
 	}
-	return compare(ctx, s, model, strategies, o.budget)
+	return compare(ctx, s, model, strategies, o.budget, o.turns)
 }
 
 // newForecaster returns the forecaster, with the strategy that keep names.

@@ -20,25 +20,31 @@ import (
 	"example.com/agent-workbook/shared/program"
 )
 
+// turns is enough to outgrow the budget twice over. The run in the lesson's text,
+// which the workbook's verify command checks, has all 100.
+const turns = 16
+
 func call(t *testing.T, args ...string) program.Result {
-	return lesson().Capture(t.Context(), program.Call{Args: args})
+	return lesson(turns).Capture(t.Context(), program.Call{Args: args})
 }
 
 func TestOnlyTheSummaryIsSmallAndRemembers(t *testing.T) {
-	lines := call(t, "-json", "-stream=false", "-budget", "600").Lines()
+	lines := call(t, "-json", "-stream=false", "-budget", "400").Lines()
 	require.Len(t, lines, 3)
 	for i, want := range []struct{ small, remembers bool }{{false, true}, {true, false}, {true, true}} {
 		var o outcome
 		require.NoError(t, json.Unmarshal([]byte(lines[i]), &o))
-		assert.Equal(t, want.small, slices.Max(o.Tokens) <= 600, o.Keep)
+		assert.Equal(t, want.small, slices.Max(o.Tokens) <= 400, o.Keep)
 		assert.Equal(t, want.remembers, o.KnowsName, o.Keep)
-		assert.Equal(t, 2+98*4+2, o.Messages, o.Keep)
+		assert.Equal(t, 2+(turns-2)*4+2, o.Messages, o.Keep)
+		assert.Len(t, o.Tokens, turns, o.Keep)
+		assert.Equal(t, o.Keep == "summary", o.Requests >= 2*turns, "only summaries cost more requests, and there are several")
 	}
 }
 
 func TestPlotPutsEachLineAtItsHeight(t *testing.T) {
 	flat := func(how strategy, tokens int) outcome {
-		return outcome{strategy: how, Tokens: slices.Repeat([]int{tokens}, turns)}
+		return outcome{strategy: how, Tokens: slices.Repeat([]int{tokens}, plotTurns)}
 	}
 	drawn := plot([]outcome{flat(strategies[0], 1000), flat(strategies[2], 240)})
 	assert.Contains(t, drawn, " 1000 |"+strings.Repeat("#", plotColumns)+"\n")

@@ -10,7 +10,7 @@ import (
 const (
 	plotRows       = 22
 	turnsPerColumn = 2
-	plotColumns    = turns / turnsPerColumn
+	plotColumns    = plotTurns / turnsPerColumn
 )
 
 // plot draws tokens against turns. Where lines meet, the later one shows.
@@ -26,7 +26,7 @@ func plot(outcomes []outcome) string {
 		grid[row] = bytes.Repeat([]byte{' '}, plotColumns)
 	}
 	for _, o := range outcomes {
-		for column := range plotColumns {
+		for column := range len(o.Tokens) / turnsPerColumn {
 			tokens := slices.Max(o.Tokens[column*turnsPerColumn:][:turnsPerColumn])
 			grid[rowOf(tokens)][column] = o.strategy.mark
 		}
@@ -37,7 +37,7 @@ func plot(outcomes []outcome) string {
 		fmt.Fprintf(&b, "%5d |%s\n", row*perRow, bytes.TrimRight(grid[row], " "))
 	}
 	fmt.Fprintf(&b, "%5d +%s\n  turn ", 0, bytes.ReplaceAll(grid[0], []byte(" "), []byte("_")))
-	for turn := 20; turn <= turns; turn += 20 {
+	for turn := 20; turn <= plotTurns; turn += 20 {
 		fmt.Fprintf(&b, "%*d", 20/turnsPerColumn, turn)
 	}
 	return b.String() + "\n"

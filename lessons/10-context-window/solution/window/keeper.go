@@ -98,6 +98,23 @@ func (k summaryKeeper) update(ctx context.Context, state chat.State) (chat.Updat
 	return update, nil
 }
 
+// beside returns as much of summary as can go with request, or nil. The summary
+// joins the prompt, which is never trimmed, so it must not crowd out the question:
+// that may be long, or the budget lower than when the summary was made.
+func (k summaryKeeper) beside(request llm.Request, summary *chat.Summary) *chat.Summary {
+	if summary == nil {
+		return nil
+	}
+	spare := (k.budget - Smallest(request) - Tokens(message.System("\n\n"+SummaryHeading))) * BytesPerToken
+	switch {
+	case len(summary.Text) <= spare:
+		return summary
+	case spare/2 <= len(Gap):
+		return nil
+	}
+	return &chat.Summary{Text: Shorten(summary.Text, spare/2), Through: summary.Through}
+}
+
 // firstTurns returns as many whole turns as fit in budget, and at least one.
 func firstTurns(messages []message.BaseMessage, budget int) []message.BaseMessage {
 	end := 0

@@ -55,7 +55,7 @@ func New(config agent.Config, options Options, build func(agent.Config) (*chat.B
 	// The node knows the summary, but only the model sees the finished request.
 	config.Model = func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
 		summary, _ := ctx.Value(summaryKey{}).(*chat.Summary)
-		request.Messages = WithSummary(request.Messages, summary)
+		request.Messages = WithSummary(request.Messages, keeper.beside(request, summary))
 		return limited(ctx, request)
 	}
 	b, err := build(config)

@@ -3,6 +3,7 @@ package window_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -166,6 +167,19 @@ func TestAQuestionThatCannotFitSpoilsNoLaterTurn(t *testing.T) {
 	assert.Equal(t, "context_length", errkind.Of(err))
 	_, err = thread.Start(chat.Add(message.Human("Hello"))).Final(t.Context())
 	assert.NoError(t, err)
+}
+
+func TestASummaryNeverCrowdsOutTheQuestion(t *testing.T) {
+	summary := &chat.Summary{Text: text("Made under a larger budget", 2*budget)}
+	for size, sent := range map[int]bool{10: true, 400: true, 470: false} {
+		model, server := onMock(t, mock.Options{ContextWindow: budget, Script: []mock.Reply{{Content: "Hi."}}})
+		input := chat.Add(message.Human(text("Read this", size)))
+		input.Summary = summary
+		state, err := open(t, model, agent.New, new(store.Memory)).Start(input).Final(t.Context())
+		require.NoError(t, err, size)
+		assert.Equal(t, sent, strings.Contains(string(server.Requests()[0].Raw), "cut to fit"), size)
+		assert.Equal(t, summary, state.Summary, "the thread keeps all of the summary")
+	}
 }
 
 func TestNewRefusesWhatCannotWork(t *testing.T) {
