@@ -19,7 +19,8 @@ import (
 // all that did not, put together by Combine.
 func Execute[S, U any](limit int) graph.Executor[S, U] {
 	return func(ctx context.Context, g *graph.Graph[S, U], state S, tasks []graph.Task) ([]graph.Write[U], error) {
-		// TODO: run the tasks at once, and save each write as it comes.
+		// TODO: run the tasks at once, and save each write as it comes. The
+		// function that defers graph.Catch(&err) needs err as a named result.
 		// TODO: sort the outcomes into writes and errors.
 		return nil, exercise.Unsolved("11.5")
 	}

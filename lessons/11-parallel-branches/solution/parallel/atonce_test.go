@@ -2,7 +2,9 @@ package parallel_test
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -49,6 +51,24 @@ func TestExercise1_KeepsTheOrderOfTheItems(t *testing.T) {
 	})
 }
 
+func TestExercise1_AWaitingItemHasNoGoroutine(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("Goroutines that wait for their turn each have a stack, and get that turn in no fixed order. Wait for room before you start one, or share a few workers.")
+	x.Given("items  500\nlimit  3")
+	x.Bubble(func(x *exercisetest.T) {
+		before, release := runtime.NumGoroutine(), make(chan struct{})
+		var during int
+		go func() {
+			synctest.Wait()
+			during = runtime.NumGoroutine() - before
+			close(release)
+		}()
+		defer func() { <-release }()
+		results(x, 3, make([]int, 500), func(int) int { <-release; return 0 })
+		require.Less(x, during, 20, "AtOnce started far more goroutines than its limit.")
+	})
+}
+
 func TestExercise1_StartsEachCallWhenThereIsRoom(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Too few at once wastes time. Too many at once is how you meet a server's rate limit.")
@@ -67,6 +87,10 @@ func TestExercise1_StartsEachCallWhenThereIsRoom(t *testing.T) {
 				defer time.Sleep(time.Duration(n) * time.Second)
 				return int(time.Since(begin).Seconds())
 			})
+			if !slices.IsSorted(starts) {
+				x.Why("Go runs waiting goroutines in any order, so hand the items out from one loop or one channel.")
+				x.Mismatch(fmt.Sprint(c.starts), fmt.Sprint(starts), "A later item started before an earlier one. These are the start times, in seconds.")
+			}
 			require.Equal(x, c.starts, starts, "The calls started at the wrong times, given here in seconds.")
 		}
 	})
@@ -97,22 +121,4 @@ func errorsOf(outcomes []parallel.Outcome[string]) (errs []error) {
 		errs = append(errs, outcome.Err)
 	}
 	return errs
-}
-
-func TestExercise1_AWaitingItemHasNoGoroutine(t *testing.T) {
-	x := exercisetest.Begin(t)
-	x.Why("A goroutine that only waits still has a stack. The limit must bound memory too.")
-	x.Given("items  500\nlimit  3")
-	x.Bubble(func(x *exercisetest.T) {
-		before, release := runtime.NumGoroutine(), make(chan struct{})
-		var during int
-		go func() {
-			synctest.Wait()
-			during = runtime.NumGoroutine() - before
-			close(release)
-		}()
-		defer func() { <-release }()
-		results(x, 3, make([]int, 500), func(int) int { <-release; return 0 })
-		require.Less(x, during, 20, "AtOnce started far more goroutines than its limit.")
-	})
 }

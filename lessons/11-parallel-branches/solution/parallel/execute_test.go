@@ -121,17 +121,21 @@ func TestExercise5_ALoneTaskNeedsNoNote(t *testing.T) {
 
 func TestExercise5_ATaskThatCannotBeSavedHasFailed(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("A write that is reported must be safe. And a panic that leaves a goroutine ends the whole process: defer graph.Catch there.")
 	x.Bubble(func(x *exercisetest.T) {
-		for _, fault := range []func() error{
-			func() error { return errors.New("disk full") },
-			func() error { panic("disk full: this store panics on purpose, and Execute must catch that") },
+		for _, c := range []struct {
+			does, why string
+			fault     func() error
+		}{
+			{"returns an error", "A write that is reported must be safe in the store.", func() error { return errors.New("disk full") }},
+			{"panics", "graph.Catch turns a panic into an error, but only a named result can carry that out of the function. With a local err it is lost.",
+				func() error { panic("disk full: this store panics on purpose, and Execute must catch that") }},
 		} {
-			x.Given("a takes 1 s, and the store refuses its write: disk full\nb takes 2 s")
+			x.Why(c.why)
+			x.Given("a takes 1 s, and the store %s at its write: disk full\nb takes 2 s", c.does)
 			var records atomic.Int64
 			faulty := hookedStore{new(store.Memory), func(store.Record) error {
 				if records.Add(1) == 2 {
-					return fault()
+					return c.fault()
 				}
 				return nil
 			}}

@@ -16,14 +16,16 @@ import (
 //   - Approved with Args, it runs with those in place of the model's. Its result
 //     or error also gives them, since the history still shows the model's.
 //   - Rejected, it does not run. The call fails with an ordinary error that
-//     holds the Reason, so the model can tell the user.
+//     says "rejected" and holds the Reason, so the model can tell the user.
 //
 // Errors of interrupt.Ask and of the tool are handed up, so that errors.Is finds
 // them. If percall.Call finds no call, it fails with graph.Halt(ErrSharedTask).
 func Require(t tool.Tool) tool.Tool {
+	run := t.Run // the tool as it was: the new t.Run must not call itself
 	t.Run = func(ctx context.Context, args json.RawMessage) (string, error) {
 		// TODO: make sure that the call has a task to itself. See package percall.
 		// TODO: ask with package interrupt, and do what the person decided.
+		_ = run // TODO: call this where the tool may run.
 		return "", graph.Halt(exercise.Unsolved("12.4"))
 	}
 	return t

@@ -18,12 +18,12 @@ import (
 //   - Approved with Args, it runs with those in place of the model's. Its result
 //     or error also gives them, since the history still shows the model's.
 //   - Rejected, it does not run. The call fails with an ordinary error that
-//     holds the Reason, so the model can tell the user.
+//     says "rejected" and holds the Reason, so the model can tell the user.
 //
 // Errors of interrupt.Ask and of the tool are handed up, so that errors.Is finds
 // them. If percall.Call finds no call, it fails with graph.Halt(ErrSharedTask).
 func Require(t tool.Tool) tool.Tool {
-	run := t.Run
+	run := t.Run // the tool as it was: the new t.Run must not call itself
 	t.Run = func(ctx context.Context, args json.RawMessage) (string, error) {
 		if _, alone := percall.Call(ctx); !alone {
 			return "", graph.Halt(ErrSharedTask)

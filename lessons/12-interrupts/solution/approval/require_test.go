@@ -96,6 +96,7 @@ func (d *desk) answer(question interrupt.Question, decision string) (chat.Messag
 // decide takes a turn of one call to its end, and returns the tool message.
 func (d *desk) decide(decision string) message.ToolMessage {
 	messages, err := d.answer(d.ask()[0], decision)
+	require.False(d.x, interrupt.Paused(err), "The call has its decision, and asked again. Does the new t.Run call itself, and not the old one?")
 	require.NoError(d.x, err, "The run must go on after a decision, so that the model hears of it.")
 	return messages[2].(message.ToolMessage)
 }
@@ -129,6 +130,7 @@ func TestExercise4_ARejectedCallDoesNotRun(t *testing.T) {
 		require.Empty(x, d.ran, "The call was rejected, and the tool ran.")
 		require.True(x, result.IsError, "The tool message must be a failure.")
 		require.Contains(x, result.Text(), reason, "The tool message must hold the reason.")
+		require.Contains(x, strings.ToLower(result.Text()), "rejected", "The reason may be empty, so the tool message must say what happened, too.")
 	}
 }
 
@@ -177,7 +179,7 @@ func TestExercise4_EachCallHasItsOwnDecision(t *testing.T) {
 
 func TestExercise4_RefusesACallThatSharesItsTask(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("Without percall.Split, all of a reply's calls are one task with one slot. One yes would send every alert.")
+	x.Why("Without percall.Split, all of a reply's calls are one task. A pause at the second call would restart it, and send the first alert again.")
 	d := newDesk(x, false, x.Cities(2)...)
 	_, err := d.play(d.thread.Start(chat.Add(message.Human("Warn them."))), "(this agent is not split)")
 	require.ErrorIs(x, err, approval.ErrSharedTask, "The run must stop with ErrSharedTask, marked with graph.Halt.")

@@ -55,7 +55,7 @@ func TestExercise2_OneBadAnswerSavesNone(t *testing.T) {
 		id, answer string
 		want       error
 	}{
-		{x.Word(), `"soon"`, interrupt.ErrUnknownQuestion},
+		{"no-such-question-" + x.Word(), `"soon"`, interrupt.ErrUnknownQuestion},
 		{waiting[2].ID, "42", interrupt.ErrBadAnswer},
 		{waiting[0].ID, "null", interrupt.ErrBadAnswer},
 		{waiting[2].ID, "not JSON", interrupt.ErrBadAnswer},
@@ -66,11 +66,13 @@ func TestExercise2_OneBadAnswerSavesNone(t *testing.T) {
 			given += fmt.Sprintf("%s waits for a string\n", question.ID)
 		}
 		answers[bad.id] = json.RawMessage(bad.answer)
-		x.Given("%s%s is answered with %s, and the others with strings", given, bad.id, bad.answer)
+		x.Given("%sthe id %q is given %s, and every other id above a string", given, bad.id, bad.answer)
 		_, err := interrupt.Resume(saved, answers).Final(x.Context())
 		require.ErrorIs(x, err, bad.want, "Resume did not refuse the answers as it should.")
 		require.ErrorContains(x, err, bad.id, "The error must name the id at fault.")
-		require.Equal(x, 0, records(x, saved)-before, "Resume refused the answers, but added records to the thread.")
+		if added := records(x, saved) - before; added != 0 {
+			x.Mismatch("no new record", fmt.Sprint(added, " new record(s)"), "Resume refused the answers, but had saved some of them. Check all before you save any.")
+		}
 	}
 }
 
@@ -110,7 +112,7 @@ func TestExercise2_RunsNothingIfTheLogFails(t *testing.T) {
 	full.Store = fullStore{saved.Store}
 	_, err := interrupt.Resume(full, answers).Final(x.Context())
 	require.ErrorIs(x, err, errDiskFull, "Resume did not pass on the error of Save.")
-	require.Equal(x, 0, runs-1, "The node ran again, though its answer was not saved.")
+	require.Equal(x, "1 run(s)", fmt.Sprint(runs, " run(s)"), "The node ran again, though its answer was not saved.")
 
 	x.Given("a paused thread, with a question that cannot be read")
 	opened, err := saved.Open(x.Context())

@@ -12,8 +12,9 @@ import (
 // runs until the thread is resumed.
 //
 // The new checkpoint is a child of the step that OpenAt finds for id, and keeps
-// that step's finished tasks and its Memo. An empty node means LastNodeAt that
-// step. So on a new thread, an edit with id 0 and no node counts as input.
+// that step's finished tasks and its Memo. An empty node means the one that
+// LastNodeAt finds for that step's Checkpoint, which is not id when id is 0. On a
+// new thread that node is graph.Start, so the edit counts as input.
 //
 // An unknown checkpoint or node, an empty node that is ambiguous, or an update
 // that the reducer refuses, is an error, and the thread is as it was.

@@ -36,11 +36,18 @@ func TestExercise4_SavesAChildAndRunsNothing(t *testing.T) {
 func TestExercise4_PosesAsTheLastNodeByDefault(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Most edits correct what a node has just written, and the run should go on as it would have.")
-	for id, next := range []string{"", "look", "think", "say", ""} {
+	for _, c := range []struct {
+		id   int64
+		node string
+	}{{1, graph.Start}, {2, "look"}, {3, "think"}, {4, "say"}, {0, "say"}} {
+		if c.id == 0 {
+			x.Why("To Edit, 0 means the head. To LastNodeAt, it means before any checkpoint. Ask the log's head for its real id.")
+		}
 		r, _ := ran(x)
-		edited, err := r.edit(int64(id), "", "mine")
+		edited, err := r.edit(c.id, "", "mine")
 		require.NoError(x, err, "Edit failed.")
-		require.Contains(x, describe(edited), "mine], next ["+next+"]", "The edit did not pose as the node that wrote that checkpoint.")
+		require.Len(x, edited.Writes, 1, "The edit must be one write.")
+		require.Equal(x, c.node, edited.Writes[0].Node, "The edit did not pose as the node that wrote that checkpoint.")
 	}
 }
 

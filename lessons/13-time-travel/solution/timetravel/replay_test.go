@@ -3,6 +3,7 @@ package timetravel_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -42,8 +43,10 @@ func TestExercise3_ReplaySavesANewCheckpointFirst(t *testing.T) {
 		first = s
 		break
 	}
-	require.Equal(x, newest+1, first.Checkpoint, "The first step is not a new checkpoint.")
-	require.Equal(x, id, r.parentOf(first.Checkpoint), "The new checkpoint has the wrong parent.")
+	require.Equal(x, fmt.Sprint("checkpoint ", newest+1), fmt.Sprint("checkpoint ", first.Checkpoint),
+		"The first step is not a new checkpoint. The loop saves only a step whose Checkpoint is 0.")
+	require.Equal(x, fmt.Sprint("a child of ", id), fmt.Sprint("a child of ", r.parentOf(first.Checkpoint)),
+		"The new checkpoint has the wrong parent. log.Branch must get the old step while it still has its id.")
 	require.Equal(x, "state ["+w[0]+"], next [think]", r.present(), "The thread has not gone back.")
 	require.Equal(x, string(memo(w[0])), string(first.Memo), "The new checkpoint has lost the Memo.")
 	require.Empty(x, first.Writes, "The new checkpoint has Writes.")

@@ -11,10 +11,10 @@ import (
 // Prepare readies a run of g inside the task that is running under ctx.
 //
 // If that task has no place in a log, the child is a plain run on input.
-// Otherwise it is a thread with this name as its id, in StoreAt that place and
-// Within it. A thread with no checkpoint starts on input. One that has any is
-// resumed, so input does not go in twice and no finished step runs again, and
-// Earlier holds the writes of all its checkpoints, oldest first.
+// Otherwise it is a thread: its ID is name, its Store comes from StoreAt, and its
+// Within points to that place. A thread with no checkpoint starts on input. One
+// that has any is resumed, so input does not go in twice and no finished step runs
+// again, and Earlier holds the writes of all its checkpoints, oldest first.
 //
 // Prepare fails if the child's store or its checkpoints cannot be read.
 func Prepare[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], input U) (Child[S, U], error) {

@@ -2,6 +2,7 @@ package subgraph_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"strings"
@@ -45,6 +46,16 @@ func nested(x *exercisetest.T, n node) (heard []string, err error) {
 	return heard, nil
 }
 
+// handedUp requires that err wraps errOffline, and explains one that only looks as if it did.
+func handedUp(x *exercisetest.T, err error, sentence string) {
+	x.Helper()
+	if err != nil && !errors.Is(err, errOffline) && strings.Contains(err.Error(), errOffline.Error()) {
+		x.Mismatch("the child's error, or one that wraps it with %w", "a new error with the same text: "+err.Error(),
+			"The child's error was flattened to its text, so errors.Is cannot find it.")
+	}
+	require.ErrorIs(x, err, errOffline, sentence)
+}
+
 func TestExercise1_CollectsTheStateAndTheUpdates(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("The input came from the parent. Handed back as an update, it would be there twice.")
@@ -85,7 +96,8 @@ func TestExercise1_ForwardsEveryStep(t *testing.T) {
 		return "", err
 	})
 	require.Equal(x, []string{fmt.Sprintf("a/one %q", w[0]), fmt.Sprintf("a/two %q", w[1])}, heard, "The reader did not get each update once.")
-	require.ErrorIs(x, err, errOffline, "Collect did not return the child's error.")
+	x.Why("A pause is an error too, and only errors.Is can find it. Return the error itself, or wrap it with %w.")
+	handedUp(x, err, "Collect did not return the child's error.")
 }
 
 func TestExercise1_FailsIfForwardDoes(t *testing.T) {
@@ -121,7 +133,7 @@ func TestExercise1_NodeFailsWithItsChild(t *testing.T) {
 	x.Why("A pause is an error too. If the node swallows or flattens it, the parent carries on and nobody is asked.")
 	failing := chain(x, func(context.Context, string) (string, error) { return "", errOffline })
 	_, err := nested(x, subgraph.Node("child", failing, same, func(result) string { return "fine" }))
-	require.ErrorIs(x, err, errOffline, "The node's error does not wrap the child's.")
+	handedUp(x, err, "The node did not fail with the child's error.")
 }
 
 func TestExercise1_NodeGoesThroughCall(t *testing.T) {

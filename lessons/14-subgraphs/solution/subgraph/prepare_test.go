@@ -57,7 +57,7 @@ func TestExercise2_GoesOnWhereItStopped(t *testing.T) {
 	}))
 	_, err := parent.Start("").Final(x.Context())
 	x.Solved(err)
-	require.ErrorIs(x, err, errOffline, "The first run should fail in the child's node c.")
+	handedUp(x, err, "The first run should fail in the child's node c.")
 	broken = false
 	_, err = parent.Resume().Final(x.Context())
 	require.NoError(x, err, "The resumed run failed.")
