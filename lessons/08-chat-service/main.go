@@ -74,7 +74,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 		}
 		chats.AnswerText = forecast.Text
 		if o.demo {
-			return demo(ctx, s, route.New(route.Config{Service: chats, Explain: s.Explain}))
+			return demo(ctx, s, route.New(route.Config{Service: chats, Explain: s.Explain, Kind: s.Kind}))
 		}
 		return serving.Serve(ctx, s, route.New(o.Routes(s, chats)), grace)
 	})

@@ -22,6 +22,7 @@ type Local struct {
 // The lease's Context is a child of ctx, and its Store is l.Store in a Fence.
 // Release ends the context, closes the fence and then frees the thread. Nothing
 // else frees it, not even the end of ctx. Calling Release again does nothing.
+// Closing the fence may wait for a write, so the mutex is not held for that.
 func (l *Local) Acquire(ctx context.Context, thread string) (Lease, error) {
 	// TODO: refuse the thread, or mark it as running.
 	// TODO: make the lease's three parts (see lease.go).

@@ -198,8 +198,10 @@ func TestTheLogHoldsNoTextAndAClientNoSecret(t *testing.T) {
 	s := site{mock: mock.Options{Script: []mock.Reply{{Status: 400, Error: "Oslo with sesame"}}}, config: route.Config{
 		Log:     slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})),
 		Explain: func(err error) string { return strings.ReplaceAll(err.Error(), "sesame", "[key]") },
+		Kind:    func(err error) string { return strings.Replace(errkind.Of(err), "error", "refused", 1) },
 	}}.build(t)
 	require.Contains(t, s.call("POST", "/api/chat", oslo).Body.String(), "Oslo with [key]")
+	require.Contains(t, log.String(), "error=refused")
 	s.call("POST", "/api/chat", strings.Replace(oslo, `"user"`, `"Oslo"`, 1))
 	s.call("GET", "/api/threads/Oslo/messages", "")
 	require.Equal(t, 3, strings.Count(log.String(), "msg=request"))

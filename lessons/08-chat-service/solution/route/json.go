@@ -129,7 +129,7 @@ var statuses = map[string]int{
 
 func (s *Server) failure(err error) Failure {
 	var f Failure
-	f.Error.Kind, f.Error.Message = errkind.Of(err), s.config.Explain(err)
+	f.Error.Kind, f.Error.Message = s.config.Kind(err), s.config.Explain(err)
 	if wrong, ok := errors.AsType[*message.FieldError](err); ok {
 		f.Error.Field = wrong.Field
 	} else if f.Error.Kind == "bad_thread_id" {

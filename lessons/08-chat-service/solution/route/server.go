@@ -15,6 +15,7 @@ import (
 
 	"example.com/agent-workbook/lessons/08-chat-service/solution/page"
 	"example.com/agent-workbook/lessons/08-chat-service/solution/service"
+	"example.com/agent-workbook/shared/errkind"
 )
 
 // Config sets up a Server. Only Service is required.
@@ -28,6 +29,8 @@ type Config struct {
 	Log *slog.Logger
 	// Explain words an error for a client, and takes any secret out of it.
 	Explain func(error) string
+	// Kind names an error for a client. The default is errkind.Of.
+	Kind func(error) string
 	// Patience is how long, in all, one response may wait for a client that does
 	// not read. The default is 15 seconds.
 	Patience time.Duration
@@ -48,6 +51,9 @@ func New(config Config) *Server {
 	config.Patience = cmp.Or(config.Patience, 15*time.Second)
 	if config.Explain == nil {
 		config.Explain = error.Error
+	}
+	if config.Kind == nil {
+		config.Kind = errkind.Of
 	}
 	s := &Server{config: config, mux: http.NewServeMux()}
 	s.Handle("POST /api/chat", s.chat)

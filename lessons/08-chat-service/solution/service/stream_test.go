@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"strings"
 	"testing"
@@ -86,7 +87,13 @@ func TestExercise5_AnswersAPage(t *testing.T) {
 	require.Equal(x, "You said "+word, reply.Content, "The agent was not given the user's message.")
 	page, _, err := s.Restore(x.Context(), thread)
 	require.NoError(x, err)
-	require.Equal(x, append(user("q1", word), reply), page, "A reload does not show the turn.")
+	lines := func(page []message.ChatMessage) (text string) {
+		for _, m := range page {
+			text += fmt.Sprintf("%s %s: %s\n", m.ID, m.Role, m.Content)
+		}
+		return text
+	}
+	require.Equal(x, lines(append(user("q1", word), reply)), lines(page), "A reload does not show the turn.")
 }
 
 func TestExercise5_RefusesWhatCannotBeConverted(t *testing.T) {

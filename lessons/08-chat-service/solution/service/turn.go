@@ -79,21 +79,22 @@ func unseen(history, sent chat.Messages) chat.Messages {
 	for _, m := range history {
 		held[m.MessageID()], said[m.Text()] = true, true
 	}
-	// A client may keep messages under ids of its own, or under none. So what stands
-	// before a reply or a held message is old, unless both its id and its text are new.
-	old := 0
+	// All that was sent up to the last reply or held message is the client's copy of
+	// the past, perhaps under ids of its own, or under none.
+	past := 0
 	for i, m := range sent {
 		if held[m.MessageID()] || len(history) > 0 && !isHuman(m) {
-			old = i + 1
+			past = i + 1
 		}
 	}
 	var fresh chat.Messages
 	for i, m := range sent {
 		id := m.MessageID()
-		if id != "" && held[id] || i < old && (id == "" || !isHuman(m) || said[m.Text()]) {
-			continue
+		repeated := id != "" && held[id]
+		missed := isHuman(m) && id != "" && !said[m.Text()] // a question that never arrived
+		if !repeated && (i >= past || missed) {
+			held[id], fresh = true, append(fresh, m)
 		}
-		held[id], fresh = true, append(fresh, m)
 	}
 	return fresh
 }

@@ -49,7 +49,7 @@ func (o Options) Model(s *program.Session) wire.Config {
 
 // Routes returns the settings for serving chats at -addr.
 func (o Options) Routes(s *program.Session, chats *service.Service) route.Config {
-	return route.Config{Service: chats, Hosts: append(slices.Clip(o.Hosts), s.Addr), Log: Logger(s), Explain: s.Explain}
+	return route.Config{Service: chats, Hosts: append(slices.Clip(o.Hosts), s.Addr), Log: Logger(s), Explain: s.Explain, Kind: s.Kind}
 }
 
 // Logger logs to standard error, or with -json to standard output.

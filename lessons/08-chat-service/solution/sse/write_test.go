@@ -102,5 +102,5 @@ func TestExercise2_ReportsAClientThatHasGone(t *testing.T) {
 	c = connect()
 	c.flushError = gone
 	x.Given("writing works, and flushing fails: %v", gone)
-	require.ErrorIs(x, sse.Write(c, "token", "Sunny"), gone, "Write hid the failure.")
+	require.ErrorIs(x, sse.Write(c, "token", "Sunny"), gone, "Write hid the failure. http.NewResponseController(w).Flush() returns it, and an http.Flusher cannot.")
 }

@@ -58,7 +58,7 @@ func refused(x *exercisetest.T, leaser lease.Leaser, thread, otherwise string) {
 	}()
 	select {
 	case err := <-result:
-		require.ErrorIs(x, err, lease.ErrBusy, otherwise)
+		require.ErrorIs(x, err, lease.ErrBusy, otherwise+" Acquire should return ErrBusy.")
 	case <-time.After(5 * time.Second):
 		x.Mismatch("ErrBusy, at once", "no answer", "Acquire waited for a thread that is taken.")
 	}
@@ -89,7 +89,7 @@ func endsWithRelease(x *exercisetest.T, leaser lease.Leaser, s store.Store) {
 	require.NoError(x, held.Store.Append(x.Context(), thread, record(1)), "The holder could not write.")
 	held.Release()
 	require.Error(x, held.Context.Err(), "The lease's context outlived Release.")
-	require.ErrorIs(x, held.Store.Append(x.Context(), thread, record(2)), lease.ErrLost, "The old holder could still write.")
+	require.ErrorIs(x, held.Store.Append(x.Context(), thread, record(2)), lease.ErrLost, "The old holder could still write: a closed fence returns ErrLost.")
 	next := take(x.Context(), x, leaser, thread, "The thread was still taken after Release.")
 	require.ErrorIs(x, held.Store.Append(x.Context(), thread, record(2)), lease.ErrLost, "The old holder could write under the next one's lease.")
 	for _, reader := range []store.Store{s, next.Store} {

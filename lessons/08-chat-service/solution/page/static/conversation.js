@@ -53,9 +53,9 @@ export function drawConversation({ messages, welcome, run, notice, cards }) {
 export function drawDraft(run) {
   following(() => {
     byID("draft").hidden = !run;
-    byID("draft-text").textContent = run?.text ?? "";
+    byID("draft-text").textContent = run?.text.trimStart() ?? "";
     const working = run?.nodes.length ? `Running ${[...new Set(run.nodes)].join(", ")}` : "Working";
-    byID("draft-status").textContent = !run || run.text ? "" : `${run.progress || working}…`;
+    byID("draft-status").textContent = !run || run.text.trimStart() ? "" : `${run.progress || working}…`;
   });
 }
 
