@@ -132,7 +132,8 @@ func TestMixedTextAndUsage(t *testing.T) {
 	mix(t, "an empty block alone", fails("empty", 1), streamed(text("<think>\n</think>\n"), done))
 	mix(t, "reasoning alone", fails("empty", 1), streamed(delta(`"reasoning":"h"`), delta(`"reasoning_content":"m","reasoning":null`), finish("stop")))
 	mix(t, "reasoning in both fields", says("Hi", "hm"), streamed(delta(`"reasoning":"hm","reasoning_content":"hm"`), text("Hi"), done))
-	mix(t, "white space is text", says(" \n", ""), streamed(text(" \n"), done))
+	mix(t, "white space alone", fails("empty", 1), streamed(text(" \n"), done))
+	mix(t, "white space around text", says(" \nHi\n", ""), streamed(text(" \n"), text("Hi\n"), done))
 	mix(t, "content in parts", says("Hi there", "hm"), streamed(
 		delta(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":"Hi"}]`), text(" there"), done))
 	mix(t, "text that sounds like an error", says(`{"error":"prompt is too long"} data: [DONE]`, ""), streamed(text(`{"error":"prompt is too long"} data: [DONE]`), done))

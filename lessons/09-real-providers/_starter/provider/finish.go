@@ -19,8 +19,8 @@ func SplitThinking(content string) (reasoning, text string) {
 // Finish decides whether d is a whole reply, and returns it as a message.
 //
 // The text is that of SplitThinking. The reasoning is d's own and then that of
-// SplitThinking, with no white space around the whole. The calls, the usage and
-// the finish reason are d's.
+// SplitThinking, with nothing between them and no white space around the whole.
+// The calls, the usage and the finish reason are d's.
 //
 // It returns an [*Error] with a Message, and no part of the reply, in three cases.
 // The first that fits decides:

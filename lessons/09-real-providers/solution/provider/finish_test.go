@@ -73,6 +73,7 @@ func TestExercise4_ReturnsAWholeReply(t *testing.T) {
 		require.NoError(x, err, "Finish refused a whole reply.")
 		want := message.AI(text, halfACall...)
 		want.Reasoning, want.Usage, want.FinishReason = "One, two.", usage, d.FinishReason
+		require.Equal(x, want.Reasoning, got.Reasoning, "The reasoning should be the draft's and then the block's, with nothing between, and trimmed.")
 		require.Equal(x, want, got, "Finish returned another message.")
 	}
 }

@@ -14,8 +14,8 @@ import (
 // service: its error is or wraps an [*Error] of the kind RateLimit, Server, Quota
 // or Truncated that has not Begun. Any other outcome it returns as it is.
 //
-// If second fails too, the error's text tells of both failures, and errors.As
-// finds the second. Each request starts with first again.
+// If second fails too, the error's text tells of both failures, and it wraps only
+// the second. Each request starts with first again.
 func Fallback(first, second llm.Model) llm.Model {
 	outOfService := map[Kind]bool{RateLimit: true, Server: true, Quota: true, Truncated: true}
 	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {

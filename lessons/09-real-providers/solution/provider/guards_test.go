@@ -66,6 +66,7 @@ func TestExercise5_ReportsBothFailures(t *testing.T) {
 	require.ErrorContains(x, err, two.Message, "The error does not tell of the second failure.")
 	found, ok := errors.AsType[*provider.Error](err)
 	require.True(x, ok && found == two, "errors.As does not find the second failure. Wrap that one, and only that one.")
+	require.False(x, errors.Is(err, one), "The error wraps the first failure too, so a program may act on the wrong one. Only quote it.")
 }
 
 func costing(tokens int) message.AIMessage {

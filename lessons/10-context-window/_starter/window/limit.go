@@ -12,7 +12,7 @@ import (
 // If Fit fails, so does the call, and nothing is sent.
 //
 // If model fails with an error for which IsOverflow is true, the estimate was too
-// low. Limit then fits the request to a new budget, halfway between its
+// low. Limit then fits the request to a new budget, halfway between the request's
 // Smallest and the RequestTokens of what was sent (rounded down), and tries again.
 //
 // It returns model's error if that is of any other kind, if it has tried again

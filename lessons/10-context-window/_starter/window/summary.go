@@ -25,7 +25,8 @@ func Summarise(ctx context.Context, model llm.Model, previous *chat.Summary, tur
 // messages as they are, and with a nil summary it returns them.
 //
 // The result has one leading system message, since some servers take no more. It
-// holds the texts of the Prompt, then SummaryHeading, then the summary's Text.
+// holds each text of the Prompt followed by "\n\n", then SummaryHeading, then
+// the summary's Text.
 func WithSummary(messages []message.BaseMessage, summary *chat.Summary) []message.BaseMessage {
 	// TODO: put the summary in the system message, and leave out what it covers.
 	return messages

@@ -64,9 +64,10 @@ func TestExercise3_ShortensOnlyOversizedResults(t *testing.T) {
 	x.Why("Only the request shrinks. The slice that you are given may be the thread's own.")
 	got := window.ShortenResults(all, limit)
 	require.Equal(x, before, all, "ShortenResults changed the slice that it was given.")
-	x.Why("The user's words are never cut, and a shortened result must still say which call it answers.")
+	x.Why("The user's words are never cut, and nor is a result that fits.")
 	require.Len(x, got, len(all), "ShortenResults must keep every message.")
 	require.Equal(x, all[:4], got[:4], "A message that is no oversized result was changed.")
+	x.Why("A message costs TokensPerItem before it has any text, and a shortened result must still say which call it answers.")
 	for i := 4; i < len(all); i++ {
 		require.Equal(x, limit, window.Tokens(got[i]), "A shortened result should cost just the limit, its TokensPerItem included.")
 		want := all[i].(message.ToolMessage)

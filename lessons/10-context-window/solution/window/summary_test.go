@@ -92,15 +92,12 @@ func TestExercise5_PutsTheSummaryInPlaceOfOldTurns(t *testing.T) {
 		got := window.WithSummary(all, summary)
 		require.True(x, len(got) > 0 && got[0].Type() == message.TypeSystem, "The result does not begin with a system message.")
 		require.Equal(x, c.want, ids(got[1:]), "The wrong messages follow the system message.")
-		rest := got[0].Text()
-		var wanted []string
+		var prompt strings.Builder
 		for _, m := range window.Split(all).Prompt {
-			wanted = append(wanted, m.Text())
+			prompt.WriteString(m.Text() + "\n\n")
 		}
-		for _, piece := range append(wanted, window.SummaryHeading, summary.Text) {
-			require.Contains(x, rest, piece, "The system message should hold the prompt's texts, the heading and the summary, in that order.")
-			_, rest, _ = strings.Cut(rest, piece)
-		}
+		require.Equal(x, prompt.String()+window.SummaryHeading+summary.Text, got[0].Text(),
+			"The system message should hold each text of the prompt and a blank line, then the heading and the summary.")
 		require.Equal(x, history(c.from), all, "WithSummary changed the slice that it was given.")
 	}
 
