@@ -83,7 +83,7 @@ func Converse(ctx context.Context, s *program.Session, thread conversation.Threa
 // report prints err as a program's last error is printed.
 func report(s *program.Session, err error) {
 	if s.JSON {
-		s.Emit(map[string]map[string]string{"error": {"kind": program.Kind(err), "message": s.Explain(err)}})
+		s.Emit(map[string]map[string]string{"error": {"kind": s.Kind(err), "message": s.Explain(err)}})
 	} else {
 		fmt.Fprintf(s.Err, "error: %s\n", s.Explain(err))
 	}
