@@ -17,6 +17,8 @@ import (
 	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
 	"example.com/agent-workbook/lessons/15-postgres/solution/app"
 	"example.com/agent-workbook/lessons/15-postgres/solution/outbox"
+	"example.com/agent-workbook/shared/mock"
+	"example.com/agent-workbook/shared/mock/mocktest"
 	"example.com/agent-workbook/shared/pgtest"
 	"example.com/agent-workbook/shared/program"
 )
@@ -24,13 +26,19 @@ import (
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 // serve runs the server until the test ends.
-func serve(t *testing.T, args ...string) chatclient.Client {
+func serve(t *testing.T, args ...string) chatclient.Client { return serveWith(t, nil, args...) }
+
+func serveWith(t *testing.T, env map[string]string, args ...string) chatclient.Client {
 	reader, writer := io.Pipe()
 	code := make(chan int, 1)
 	var log strings.Builder
 	go func() {
 		defer writer.Close()
-		code <- lesson().Execute(t.Context(), program.Process{Args: append(args, "-addr", "127.0.0.1:0", "-pace", "0"), Stdout: writer, Stderr: &log})
+		code <- lesson().Execute(t.Context(), program.Process{
+			Args:   append(args, "-addr", "127.0.0.1:0", "-pace", "0"),
+			Getenv: func(name string) string { return env[name] },
+			Stdout: writer, Stderr: &log,
+		})
 	}()
 	line, err := bufio.NewReader(reader).ReadString('\n')
 	if err != nil {
@@ -108,6 +116,30 @@ func TestOpensSchemaVersion1(t *testing.T) {
 	listed, err := chatclient.Get[[]route.Thread](t.Context(), client, "/api/threads")
 	require.NoError(t, err)
 	require.Equal(t, "Send a storm alert for Oslo and Bergen", listed[0].Title)
+}
+
+func TestARetryNeverRepeatsADraft(t *testing.T) {
+	const text = "It is always sunny, and that is no small feat for a sky with so many clouds on its mind."
+	whole := mock.Reply{ToolCalls: []mock.Call{{Name: "ResponseFormat", Arguments: `{"punny_response":"` + text + `"}`}}}
+	cut := whole
+	cut.Cut = true
+	model := mocktest.Server(t, mock.Options{Script: []mock.Reply{{Status: 503, Headers: map[string]string{"Retry-After-Ms": "1"}}, cut, whole}})
+	client := serveWith(t, map[string]string{"OPENAI_BASE_URL": model.URL, "OPENAI_API_KEY": "key", "OPENAI_MODEL": "m"}, "-live")
+	send := func() (draft string, err error) {
+		_, events, err := client.Chat(t.Context(), "trip", chatclient.User("q1", "Hello"))
+		for _, event := range events {
+			var piece struct{ Token string }
+			require.NoError(t, json.Unmarshal([]byte(event.Data), &piece))
+			draft += piece.Token
+		}
+		return draft, err
+	}
+	draft, err := send()
+	require.True(t, draft != "" && strings.HasPrefix(text, draft), "the draft was %q", draft)
+	require.Error(t, err, "the 503 is retried, and a reply that has begun to show is not")
+	draft, err = send()
+	require.NoError(t, err)
+	require.Equal(t, text, draft)
 }
 
 func TestDemonstrations(t *testing.T) {
