@@ -106,6 +106,18 @@ func (t *liveTransport) close() {
 	}
 }
 
+func (o outcome) fromAnAPI() bool {
+	return strings.Contains(o.contentType, "json") || strings.Contains(o.contentType, "event-stream")
+}
+
+// blamesASetting reports whether the last request looks as if the URL, the key
+// or the model's name is wrong.
+func (t *liveTransport) blamesASetting() bool {
+	last := t.latest()
+	return last.unreachable || last.kind() == "auth" || last.status == http.StatusNotFound ||
+		last.status == http.StatusMethodNotAllowed || last.status == http.StatusOK && !last.fromAnAPI()
+}
+
 // advice says what to do about err, or nothing if the server is not to blame.
 func (t *liveTransport) advice(err error) string {
 	if t == nil {
@@ -114,7 +126,6 @@ func (t *liveTransport) advice(err error) string {
 	last, key := t.latest(), secret(t.endpoint.APIKey)
 	baseURL, model := key.hide(t.endpoint.BaseURL), key.hide(t.endpoint.Model)
 	_, notJSON := errors.AsType[*json.SyntaxError](err)
-	knownType := strings.Contains(last.contentType, "json") || strings.Contains(last.contentType, "event-stream")
 
 	switch status, kind := last.status, last.kind(); {
 	case last.unreachable:
@@ -131,7 +142,7 @@ func (t *liveTransport) advice(err error) string {
 		return fmt.Sprintf("The server at OPENAI_BASE_URL (%s) failed. Try again later.", baseURL)
 	case kind == "bad_request":
 		return fmt.Sprintf("The server refused the request. Mend what it names, and check that OPENAI_MODEL (%s) is a chat model that can do what was asked.", model)
-	case status != 0 && (notJSON || !knownType):
+	case status != 0 && (notJSON || !last.fromAnAPI()):
 		return fmt.Sprintf("The answer from %s was not JSON. Set OPENAI_BASE_URL to the provider's API, not its web site; most end in /v1.", baseURL)
 	}
 	return ""

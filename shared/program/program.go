@@ -144,8 +144,15 @@ func (s *Session) Explain(err error) string {
 	if errors.Is(err, exercise.ErrUnsolved) {
 		return message + "\nThis program runs on your code. To see what is left: ./workbook list"
 	}
-	if kind := errkind.Of(err); kind != "error" && kind != "timeout" {
-		return message // an error that has a kind gives its own advice
+	switch errkind.Of(err) {
+	case "error", "timeout":
+	case "auth", "bad_request", "server", "truncated", "empty":
+		// These give their own advice, but the runtime does not know which setting to name.
+		if !s.live.blamesASetting() || strings.Contains(message, "OPENAI_") {
+			return message
+		}
+	default:
+		return message
 	}
 	return strings.TrimSpace(message + "\n" + s.live.advice(err))
 }
