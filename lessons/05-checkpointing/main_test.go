@@ -87,7 +87,11 @@ func TestAThreadThatHasNotBegun(t *testing.T) {
 
 func TestRefusedDatabases(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{"postgres://ada:hunter2@localhost/db", "POSTGRESQL://ada:hunter2@localhost", "host=localhost password=hunter2"} {
+	for _, name := range []string{
+		"postgres://ada:hunter2@localhost/db", "POSTGRESQL://ada:hunter2@localhost", "host=localhost password=hunter2",
+		`"postgres://ada:hunter2@localhost/db"`, "DATABASE_URL=postgres://ada:hunter2@localhost/db", "postgres//ada:hunter2@localhost",
+		"jdbc:postgresql://localhost/db?password=hunter2", "ada:hunter2@localhost", "Server=localhost;Password=hunter2",
+	} {
 		got := call(t, "-db", name, question)
 		assert.Equal(t, 1, got.Code)
 		assert.Contains(t, got.Stderr, "lesson 15")

@@ -155,10 +155,12 @@ func TestDemonstrations(t *testing.T) {
 func TestWrongCalls(t *testing.T) {
 	for args, says := range map[string]string{
 		"-lease 0": "-lease", "-grace -1s": "-grace", "-demo -db x": "run alone", "-budget 10": "budget",
-		"-db mysql://ada:hunter2@localhost/db":          "postgres://USER",
+		"-db mysql://ada:hunter2@localhost/db":          "postgres://USER:PASSWORD@HOST",
 		"-db postgres://ada:hunter2@localhost:port/db":  "check its port",
 		"-db postgres://ada:1/hunter2@localhost:5/db":   "%2F",
 		"postgres://ada:hunter2@localhost:port/db":      "argument",
+		"-lease postgres://ada:x@hunter2@localhost/db":  "postgres://ada:[redacted]@localhost/db",
+		"-grace postgres:///db?password=hunter2":        "password=[redacted]",
 		"-json -db postgres://ada:hunter2@localhost:x/": `"kind":"config"`,
 	} {
 		ended, cancel := context.WithCancel(t.Context())

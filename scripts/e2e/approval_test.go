@@ -11,6 +11,14 @@ import (
 	"example.com/agent-workbook/shared/pgtest"
 )
 
+// coveringNodes walks each edge of the inspector's graph, but for its two ends.
+const coveringNodes = `[...document.querySelectorAll("#graph g")].filter((node) =>
+	[...document.querySelectorAll("#graph .link")].some((edge) => {
+		for (let at = 4; at < edge.getTotalLength() - 4; at++) {
+			if (node.querySelector("rect").isPointInFill(edge.getPointAtLength(at))) return true;
+		}
+	})).map((node) => node.textContent)`
+
 func TestApprovalAndForking(t *testing.T) {
 	rig.Require(t)
 	program, db, b := rig.Build(t, "15-postgres"), pgtest.Start(t).URL, rig.NewBrowser(t)
@@ -31,6 +39,8 @@ func TestApprovalAndForking(t *testing.T) {
 	b.Wait("#welcome", "")
 	b.Say("Send a storm alert for Oslo, Bergen and Paris")
 	b.WaitCount(".approval", 3)
+	b.Wait("#graph text", "summary")
+	require.Empty(t, rig.Eval[[]string](b, coveringNodes), "an edge passes behind these nodes")
 	b.Reload()
 	b.WaitCount(".approval", 3)
 	require.Empty(t, sent())

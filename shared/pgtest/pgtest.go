@@ -96,6 +96,9 @@ func connect(url string) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, errors.New("the URL has a setting that cannot be read") // err may quote a password
 	}
+	if strings.Contains(strings.ToLower(config.User+config.Database), "password=") { // and errors quote these two
+		return nil, errors.New("the URL needs a ? before its first setting")
+	}
 	config.ConnectTimeout = patience
 	return pgx.ConnectConfig(context.Background(), config)
 }

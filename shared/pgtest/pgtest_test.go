@@ -38,6 +38,12 @@ func TestEachTestHasASchemaThatIsDropped(t *testing.T) {
 	require.False(t, exists())
 }
 
+func TestAMisplacedPasswordIsNotQuoted(t *testing.T) {
+	_, err := connect("postgres://ada@/db&password=hunter2?host=" + t.TempDir())
+	require.Error(t, err)
+	require.NotContains(t, err.Error(), "hunter2")
+}
+
 type verdict struct {
 	testing.TB
 	said string

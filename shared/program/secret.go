@@ -15,8 +15,19 @@ const shortestRealKey = 12
 
 const redacted = "[redacted]"
 
-// Redact returns the text of an error or a log line without the API key.
-func (s *Session) Redact(text string) string { return s.secret.hide(text) }
+// A database's address that is given to the wrong flag is quoted in the error.
+var password = regexp.MustCompile(`(?i)(://[^:/\s]*:)\S*(@)|(\bpassword=)\S+`)
+
+// Redact returns the text of an error or a log line without the API key, and
+// without the password of any address in it.
+func (s *Session) Redact(text string) string {
+	return password.ReplaceAllStringFunc(s.secret.hide(text), func(found string) string {
+		if found == "://USER:PASSWORD@" { // advice on how to write one
+			return found
+		}
+		return password.ReplaceAllString(found, "${1}${3}"+redacted+"${2}")
+	})
+}
 
 func (key secret) hide(text string) string {
 	if key == "" || len(key) >= shortestRealKey {

@@ -18,7 +18,9 @@ import (
 var ErrNotAFile = errkind.New("config",
 	"-db is a URL or a connection string, but this program takes a SQLite file, such as threads.db; Postgres comes in lesson 15")
 
-var serverName = regexp.MustCompile(`(?i)^\s*(\w[\w+.-]+://|postgres(ql)?:)|(^|\s)(host|dbname|password)\s*=`)
+// serverName matches URLs, connection strings and USER:PASSWORD@HOST, even mistyped.
+// One letter before a colon is a Windows drive.
+var serverName = regexp.MustCompile(`(?i)\w\w://|^\s*postgres(ql)?(:|//)|\b(host|dbname|password)\s*=|^[^:/\\]{2,}:.*@`)
 
 // WithStoreFor is WithStore for s.DB. But -show and -resume only look at what is
 // there, so for them a missing file is reported and counts as empty. It is not made.

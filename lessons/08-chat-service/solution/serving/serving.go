@@ -74,8 +74,12 @@ func Serve(ctx context.Context, s *program.Session, server *route.Server, grace 
 	if err != nil {
 		return err
 	}
-	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() {
-		Logger(s).Warn("this address is not loopback, and there are no accounts: whoever can reach it can read every thread and use your model")
-	}
+	warnIfExposed(Logger(s), listener.Addr())
 	return server.Serve(ctx, listener, grace)
+}
+
+func warnIfExposed(log *slog.Logger, addr net.Addr) {
+	if tcp, ok := addr.(*net.TCPAddr); ok && !tcp.IP.IsLoopback() {
+		log.Warn("this address is not loopback, and there are no accounts: whoever can reach it can read every thread and use your model")
+	}
 }

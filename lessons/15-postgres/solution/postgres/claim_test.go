@@ -63,14 +63,20 @@ func TestExercise2_TakesOverAnExpiredLease(t *testing.T) {
 	s, thread := newSite(x), x.City()
 	x.Given("replica A claims %q, its lease expires, and replica B claims it", thread)
 	old := s.claim(thread, free)
+	latest := s.claim("another thread", free)
 	s.expire()
 	next := s.claim(thread, "B could not take the thread.")
-	require.Greater(x, next, old, "B's token is not a new one.")
+	require.Greater(x, next, latest, "B's token is not a new one from nextval('tokens').")
 
 	x.Given("replica B has taken %q over; A wakes, and frees it with its old token", thread)
 	require.NoError(x, s.db.Free(t.Context(), thread, old), "Free failed.")
 	_, err := s.db.Claim(t.Context(), thread, time.Hour)
 	require.ErrorIs(x, err, lease.ErrBusy, "A's late Free ended B's lease.")
+
+	x.Given("B's lease expires too, nobody takes it over, and B frees it")
+	s.expire()
+	require.NoError(x, s.db.Free(t.Context(), thread, next), "Free failed.")
+	require.Equal(x, 1, s.count("leases"), "Free left a row that still had its token.")
 }
 
 func TestExercise2_FreesOneThread(t *testing.T) {

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -38,7 +39,7 @@ var (
 	ErrLogin       = errkind.New("database_login", "Postgres refused the user or the password")
 	ErrNoDatabase  = errkind.New("no_database", "the database does not exist")
 	ErrNotOurs     = errkind.New("not_our_database", "the database has tables that are not this program's: name another, or add ?search_path=SCHEMA to the URL")
-	ErrNewerSchema = errkind.New("newer_format", "it was set up by a newer version of this program: update it, or name another database")
+	ErrNewerSchema = errkind.New("newer_format", "the database was set up by a newer version of this program: update the program, or name another database")
 )
 
 // IsURL reports whether name is meant as the address of a Postgres database.
@@ -82,6 +83,10 @@ func parse(address string) (*pgxpool.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: check its port and its settings, such as sslmode, and write any %% or space in the password as %%25 or %%20", ErrBadURL)
 	}
+	// Errors name the user and the database, so a password must not have slipped into either.
+	if c := config.ConnConfig; strings.Contains(strings.ToLower(c.User+c.Database), "password=") || c.Password == "" && strings.Contains(c.User, ":") {
+		return nil, fmt.Errorf("%w: put a plain : between the user and the password, and a ? before the first setting", ErrBadURL)
+	}
 	_, query, _ := strings.Cut(rest, "?")
 	if settings, _ := url.ParseQuery(query); !settings.Has("pool_max_conns") { // pgx has read them already
 		config.MaxConns = MaxConnections
@@ -96,8 +101,12 @@ func parse(address string) (*pgxpool.Config, error) {
 	params := config.ConnConfig.RuntimeParams
 	params["default_transaction_isolation"] = "read committed" // what the statements are written for
 	params["statement_timeout"] = strconv.FormatInt(patience.Milliseconds(), 10)
-	if params["application_name"] == "" {
-		params["application_name"] = "agent-workbook"
+	// A machine that dies partway through sending a statement leaves its locks held
+	// until Postgres notices. Without these probes that takes two hours.
+	defaults := map[string]string{"tcp_keepalives_idle": "5", "tcp_keepalives_interval": "2", "tcp_keepalives_count": "3"}
+	defaults["application_name"] = "agent-workbook"
+	for name, value := range defaults {
+		params[name] = cmp.Or(params[name], value)
 	}
 	return config, nil
 }
@@ -118,7 +127,7 @@ func (db *DB) setUp(ctx context.Context) error {
 	case err != nil:
 		return err
 	case len(versions) > 0 && versions[0] > Version:
-		return fmt.Errorf("the schema has version %d, and this program knows up to %d: %w", versions[0], Version, ErrNewerSchema)
+		return fmt.Errorf("%w (its schema has version %d, and this program knows up to %d)", ErrNewerSchema, versions[0], Version)
 	case !slices.Equal(versions, []int{Version}):
 		return ErrNotOurs
 	}
@@ -135,7 +144,7 @@ func explain(err error, c *pgconn.Config) error {
 	case "28P01":
 		return fmt.Errorf("%w: check both, for the user %q", ErrLogin, c.User)
 	case "28000":
-		return fmt.Errorf("%w: check the user %q, and the server's pg_hba.conf (%s)", ErrLogin, c.User, reason(err, c))
+		return fmt.Errorf("%w: check the user %q, and the server's pg_hba.conf (%s)", ErrLogin, c.User, reason(err))
 	case "3D000":
 		return fmt.Errorf("%w: check the name %q, or make it with createdb", ErrNoDatabase, c.Database)
 	case "3F000":
@@ -143,24 +152,24 @@ func explain(err error, c *pgconn.Config) error {
 	case "42P07", "42723", "42703": // a table or a function of that name, or other columns
 		return ErrNotOurs
 	case "42501":
-		return fmt.Errorf("%s: make the user %q the owner of the database, or grant it that right", reason(err, c), c.User)
+		return fmt.Errorf("%s: make the user %q the owner of the database, or grant it that right", reason(err), c.User)
 	case "42704", "22023":
-		return fmt.Errorf("%w: %s", ErrBadURL, reason(err, c))
+		return fmt.Errorf("%w: %s", ErrBadURL, reason(err))
+	}
+	if isOutage && strings.Contains(reason(err), "tls error") {
+		return fmt.Errorf("%w: check its sslmode, and the server's certificate (%s)", ErrBadURL, reason(err))
 	}
 	if isOutage {
-		return errkind.New("unavailable", fmt.Sprintf("cannot use Postgres at host %s, port %d: check both, and that it is running (%s)", c.Host, c.Port, reason(err, c)))
+		return errkind.New("unavailable", fmt.Sprintf("cannot use Postgres at host %s, port %d: check both, and that it is running (%s)", c.Host, c.Port, reason(err)))
 	}
 	return err
 }
 
 // reason is the last line of err's text. pgx has a line for each way that it tried.
-func reason(err error, c *pgconn.Config) string {
+func reason(err error) string {
 	if failed, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		err = failed.Unwrap()
 	}
 	text := err.Error()
-	if c.Password != "" {
-		text = strings.ReplaceAll(text, c.Password, "[redacted]")
-	}
 	return strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:])
 }

@@ -3,6 +3,7 @@ package postgres_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"os"
@@ -70,11 +71,14 @@ func TestRefusesOtherSchemasUntouched(t *testing.T) {
 }
 
 func TestAWrongURLIsNeverQuoted(t *testing.T) {
+	t.Setenv("PGPASSWORD", "")
+	nowhere := "?host=" + url.QueryEscape(t.TempDir())
 	for _, address := range []string{
 		"postgres://ada:hunter2@127.0.0.1:port/db", "postgres://ada:hunter2%zz@127.0.0.1/db", "postgres://ada:hunter2@[::1/db",
 		"postgres://ada:12/hunter2@127.0.0.1/db", "postgres://ada:12?hunter2@127.0.0.1/db", "postgres://ada:12#hunter2@127.0.0.1/db",
 		"postgres://ada:x@hunter2@127.0.0.1/db", "postgres://ada:hunter2@127.0.0.1/db?sslmode=maybe", "postgres://ada:hunter2",
 		"postgres://127.0.0.1/db?password=hunter2&pool_max_conns=2", "host=127.0.0.1 password=hunter2",
+		"postgres://ada@/db&password=hunter2" + nowhere, "postgres://ada;Password=hunter2@/db" + nowhere, "postgres://ada%3Ahunter2@/db" + nowhere,
 	} {
 		_, err := postgres.Open(t.Context(), address)
 		require.ErrorIs(t, err, postgres.ErrBadURL, address)
@@ -109,6 +113,22 @@ func TestSaysWhatIsWrongAndRecovers(t *testing.T) {
 	require.NoError(t, db.Ping(t.Context()))
 	require.NoError(t, db.Append(t.Context(), "a", step(2)))
 	require.ErrorIs(t, db.Append(t.Context(), "a", step(1)), store.ErrConflict)
+}
+
+func TestNamesSSLModeIfTLSIsRefused(t *testing.T) {
+	plain, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer plain.Close()
+	go func() {
+		if conn, err := plain.Accept(); err == nil {
+			_, _ = conn.Write([]byte("N")) // what a Postgres without TLS answers
+			_, _ = io.Copy(io.Discard, conn)
+			_ = conn.Close()
+		}
+	}()
+	_, err = postgres.Open(t.Context(), "postgres://ada:o@"+plain.Addr().String()+"/db?sslmode=require")
+	require.ErrorIs(t, err, postgres.ErrBadURL)
+	require.Regexp(t, "sslmode.*server refused TLS connection", err.Error())
 }
 
 func TestAStallHasADeadline(t *testing.T) {
@@ -147,6 +167,26 @@ func TestAReplicaThatWakesCanWriteNothing(t *testing.T) {
 	frozen.Release()
 	require.NoError(t, next.Store.Append(t.Context(), "a", step(1)))
 	require.Equal(t, 1, s.count("outbox"))
+}
+
+func TestAnAlertWaitsForATakeoverUnderWay(t *testing.T) {
+	s := newSite(t)
+	held, err := postgres.NewLeaser(s.db, time.Hour).Acquire(t.Context(), "a")
+	require.NoError(t, err)
+	defer held.Release()
+	add := func() error {
+		return postgres.Outbox{DB: s.db}.Add(held.Context, outbox.Key{Thread: "a"}, alert.Alert{})
+	}
+	require.ErrorIs(t, s.during(takeover, add, func() {}), lease.ErrLost)
+	require.Zero(t, s.count("outbox"))
+}
+
+func TestARenewalLosesToATakeoverUnderWay(t *testing.T) {
+	s := newSite(t)
+	s.hold("a", 7, time.Hour)
+	renew := func() error { return postgres.NewLeaser(s.db, 100*time.Hour).Renew(t.Context(), "a", 7) }
+	require.ErrorIs(t, s.during(takeover, renew, func() {}), lease.ErrLost)
+	require.Equal(t, 1, s.count("leases WHERE token = 8 AND expires < now() + interval '2 hours'"))
 }
 
 func TestAFailedRenewalEndsTheRun(t *testing.T) {

@@ -54,13 +54,18 @@ function layOut(links) {
 /**
  * @param {Box} a
  * @param {Box} b
+ * @param {Box[]} all
  */
-function curve(a, b) {
+function curve(a, b, all) {
   const half = HEIGHT / 2;
   if (a === b) return `M${a.x - 12},${a.y - half} c-6,-20 30,-20 24,0`;
   if (a.x === b.x) {
     const down = Math.sign(b.y - a.y);
     return `M${a.x + 8 * down},${a.y + half * down} V${b.y - half * down}`;
+  }
+  if (a.x > b.x && all.some((box) => box.x === b.x && box.y > b.y)) { // the way in from below is blocked
+    const [from, to] = [a.x - a.width / 2, b.x + b.width / 2];
+    return `M${from},${a.y + 9} C${from - GAP * 0.7},${a.y + 9} ${to + GAP * 0.4},${b.y + 10} ${to},${b.y + 10}`;
   }
   if (a.x > b.x) return `M${a.x - a.width / 2},${a.y + 7} Q${b.x},${a.y + 12} ${b.x},${b.y + half}`;
   const [from, to] = [a.x + a.width / 2, b.x - b.width / 2];
@@ -76,7 +81,7 @@ export function drawGraph(links) {
       svg("path", { d: "M0,0 L8,4 L0,8 z" })));
   for (const { from, to, routed } of links) {
     const [a, b] = [boxes.get(from), boxes.get(to)];
-    if (a && b) picture.append(svg("path", { d: curve(a, b), class: routed ? "link routed" : "link", "marker-end": "url(#arrow)" }));
+    if (a && b) picture.append(svg("path", { d: curve(a, b, [...boxes.values()]), class: routed ? "link routed" : "link", "marker-end": "url(#arrow)" }));
   }
   for (const [node, { x, y, width }] of boxes) {
     const isEnd = node === START || node === END;
