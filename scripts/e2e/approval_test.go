@@ -68,6 +68,7 @@ func TestApprovalAndForking(t *testing.T) {
 	look(b, "approval-narrow")
 	b.Click(".approval [name=reject]")
 	b.Wait("#messages .assistant", "Blue skies")
+	b.Wait("#messages .assistant", "<b>Now</b>")
 	b.Resize(1400, 860, 1)
 	b.Scheme("light")
 	require.Empty(t, b.Texts("#messages .assistant b, .approval"))

@@ -54,6 +54,32 @@ func (t Thread[S, U]) Checkpoints(ctx context.Context) ([]Checkpoint[S, U], erro
 	return all, nil
 }
 
+// LastNote returns the newest note of this kind since the thread's last input or
+// fork, or nil. Unlike Notes it finds those of steps that are over: lesson 15.
+func (t Thread[S, U]) LastNote(ctx context.Context, kind string) (json.RawMessage, error) {
+	for record, err := range t.records(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		if isCheckpoint(record) {
+			line, err := t.appendDecoded(nil, record)
+			if err != nil {
+				return nil, err
+			}
+			if writes := line[0].Writes; len(writes) == 0 || writes[len(writes)-1].Node == graph.Start {
+				break
+			}
+		} else if record.Kind == kind {
+			var found note
+			if err := json.Unmarshal(record.Data, &found); err != nil {
+				return nil, t.unreadable(record.Seq, err)
+			}
+			return found.Data, nil
+		}
+	}
+	return nil, nil
+}
+
 func isCheckpoint(record store.Record) bool {
 	return record.Kind == kindStep || record.Kind == kindSnapshot
 }

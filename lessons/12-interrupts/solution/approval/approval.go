@@ -3,6 +3,7 @@ package approval
 
 import (
 	"encoding/json"
+	"strings"
 
 	"example.com/agent-workbook/shared/errkind"
 )
@@ -18,6 +19,19 @@ type Decision struct {
 	Approve bool                       `json:"approve"`
 	Args    map[string]json.RawMessage `json:"args,omitempty"`   // if any, in place of all the model's
 	Reason  string                     `json:"reason,omitempty"` // for the model, if the call is rejected
+}
+
+// ArgsJSON returns Args as a tool takes them. A model will read them too, so
+// unlike json.Marshal it leaves <, > and & as the person typed them.
+func (d Decision) ArgsJSON() (json.RawMessage, error) {
+	escaped, err := json.Marshal(d.Args)
+	if err != nil {
+		return nil, err
+	}
+	// SetEscapeHTML would not do: Args comes back from the log escaped already.
+	// The first pair keeps a backslash of the text from being taken for an escape's.
+	plain := strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+	return json.RawMessage(plain.Replace(string(escaped))), nil
 }
 
 // ErrSharedTask means that a call that needs approval is not alone in its task.

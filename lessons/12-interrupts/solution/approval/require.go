@@ -37,7 +37,7 @@ func Require(t tool.Tool) tool.Tool {
 		case len(decision.Args) == 0:
 			return run(ctx, args)
 		}
-		edited, err := json.Marshal(decision.Args)
+		edited, err := decision.ArgsJSON()
 		if err != nil {
 			return "", err
 		}

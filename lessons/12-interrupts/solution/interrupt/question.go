@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,6 +62,14 @@ func Waiting[S, U any](log *checkpoint.Log[S, U]) ([]Question, error) {
 		}
 	}
 	return waiting, nil
+}
+
+// Answered reports whether the question with this id has had this very answer since
+// the thread's last input or fork. A server tells a retry by it: lesson 15.
+func Answered[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id string, answer json.RawMessage) (bool, error) {
+	saved, err := thread.LastNote(ctx, kindAnswer(id))
+	var before, again any
+	return json.Unmarshal(saved, &before) == nil && json.Unmarshal(answer, &again) == nil && reflect.DeepEqual(before, again), err
 }
 
 // Unknown returns the error for an answer whose id is not among waiting. It wraps

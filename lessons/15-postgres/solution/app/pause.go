@@ -1,21 +1,18 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
-	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
-	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
-	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
 	"example.com/agent-workbook/lessons/08-chat-service/solution/route"
 	"example.com/agent-workbook/lessons/08-chat-service/solution/service"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
@@ -78,14 +75,13 @@ func newAnswers(ctx context.Context, thread conversation.Thread, answers interru
 	}
 	fresh := interrupt.Answers{}
 	for _, id := range slices.Sorted(maps.Keys(answers)) {
-		at := slices.IndexFunc(waiting, func(q interrupt.Question) bool { return q.ID == id })
-		if at < 0 {
-			err = checkRepeat(ctx, thread, id, answers[id])
-		} else {
-			fresh[id], err = answers[id], checkDecision(waiting[at], answers[id])
-		}
-		if err != nil {
-			return nil, err
+		if at := slices.IndexFunc(waiting, func(q interrupt.Question) bool { return q.ID == id }); at >= 0 {
+			if err := checkDecision(waiting[at], answers[id]); err != nil {
+				return nil, err
+			}
+			fresh[id] = answers[id]
+		} else if repeat, err := interrupt.Answered(ctx, thread, id, answers[id]); !repeat {
+			return nil, cmp.Or[error](err, ErrNotWaiting)
 		}
 	}
 	return fresh, nil
@@ -109,36 +105,4 @@ func checkDecision(question interrupt.Question, answer json.RawMessage) error {
 		return &message.FieldError{Field: "answers", Problem: fmt.Sprintf(`the args of %s must be a "city" and a "message", neither blank`, alert.Name)}
 	}
 	return nil
-}
-
-// checkRepeat fails with ErrNotWaiting unless the question with this id got this
-// very answer since the thread's last input or fork.
-func checkRepeat(ctx context.Context, thread conversation.Thread, id string, answer json.RawMessage) error {
-	const longestTurn = 1000 // in records
-	records, err := thread.Store.Read(ctx, thread.ID, store.Newest, longestTurn)
-	if err != nil {
-		return err
-	}
-	for _, record := range records {
-		if record.Kind == "answer "+id { // as package interrupt notes it
-			var note struct{ Data any }
-			var again any
-			if json.Unmarshal(record.Data, &note) == nil && json.Unmarshal(answer, &again) == nil && reflect.DeepEqual(note.Data, again) {
-				return nil
-			}
-			break
-		}
-		if beginsTurn(record) {
-			break
-		}
-	}
-	return ErrNotWaiting
-}
-
-func beginsTurn(record store.Record) bool {
-	var step checkpoint.Checkpoint[json.RawMessage, json.RawMessage]
-	if record.Kind != "step" && record.Kind != "snapshot" || json.Unmarshal(record.Data, &step) != nil {
-		return false
-	}
-	return len(step.Writes) == 0 || step.Writes[len(step.Writes)-1].Node == graph.Start
 }
