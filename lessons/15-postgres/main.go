@@ -47,7 +47,7 @@ func lesson() program.Program {
 			flags.DurationVar(&o.grace, "grace", 30*time.Second, "the `TIME` that a shutdown gives runs to finish")
 			flags.IntVar(&o.budget, "budget", 16000, "the most `TOKENS` in one request to the model")
 			flags.BoolVar(&o.demo, "demo", false, "show a replica that dies just after it sent an alert, and exit")
-			flags.BoolVar(&o.naive, "naive", false, "show the same without this lesson, and exit")
+			flags.BoolVar(&o.naive, "naive", false, "like -demo, but with no key, so the alert goes out twice")
 		},
 		Run: func(ctx context.Context, s *program.Session) error {
 			return run(forecaster.WithUser(ctx, s.User), s, o)

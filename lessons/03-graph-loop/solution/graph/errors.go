@@ -44,8 +44,13 @@ func Catch(err *error) {
 // and carries on must hand this one up instead. Lesson 12 pauses a run with it.
 var ErrHalt = errors.New("the run must stop")
 
-// Halt returns err, marked so that errors.Is finds ErrHalt too.
-func Halt(err error) error { return halt{err} }
+// Halt returns err, marked so that errors.Is finds ErrHalt too. Halt(nil) is nil.
+func Halt(err error) error {
+	if err == nil {
+		return nil
+	}
+	return halt{err}
+}
 
 type halt struct{ error }
 

@@ -255,3 +255,5 @@ func BenchmarkLoop(b *testing.B) {
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*loopSteps), "ns/step")
 	b.ReportMetric(allocations/loopSteps, "allocs/step")
 }
+
+func TestHaltOfNoErrorIsNoError(t *testing.T) { require.NoError(t, graph.Halt(nil)) }

@@ -8,9 +8,10 @@ import (
 	"example.com/agent-workbook/lessons/08-chat-service/solution/lease"
 )
 
-// Keep calls renew every quarter of term, the first time a quarter from now. It
-// returns lease.ErrLost as soon as the lease is lost, or ctx.Err() as soon as ctx
-// ends, and not before.
+// Keep calls renew every quarter of term, the first time a quarter from now. A
+// slow call does not shift the later ones. Keep returns lease.ErrLost as soon as
+// the lease is lost, or ctx.Err() as soon as ctx ends, and not before. After
+// either, it does not call renew again.
 //
 // The lease has a deadline, which is at first claimed plus term. A renewal that
 // succeeds moves it to term after that call of renew began. One that fails with

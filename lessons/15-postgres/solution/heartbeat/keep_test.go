@@ -89,6 +89,14 @@ func TestExercise3_RenewsUntilReleased(t *testing.T) {
 	require.Equal(x, fmt.Sprint([]int{10, 20, 30, 40, 50, 60, 70, 80, 90}), fmt.Sprint(calls), "Keep did not call renew every quarter of the term.")
 }
 
+func TestExercise3_KeepsItsBeat(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("Wait a quarter after each answer, and a slow database gets fewer tries before the deadline. A ticker keeps time by itself.")
+	calls := story{renewals: []renewal{{takes: 4}}, release: 47}.tell(x, context.Canceled, 47, "Keep did not last until ctx ended.")
+	x.Given("the term is 40 ticks, each renewal takes 4, and ctx ends at 47")
+	require.Equal(x, fmt.Sprint([]int{10, 20, 30, 40}), fmt.Sprint(calls), "A slow renewal shifted the later ones.")
+}
+
 func TestExercise3_StopsWhenTheLeaseIsTaken(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Another replica may be running this thread. Each further second of this run pays the model for work that cannot be saved.")
@@ -126,4 +134,15 @@ func TestExercise3_CutsARenewalShort(t *testing.T) {
 	story{renewals: []renewal{{}, hangs}, release: 500}.tell(x, lease.ErrLost, 50, "Keep did not return lease.ErrLost at the deadline.")
 	story{renewals: []renewal{hangs}, release: 15}.tell(x, context.Canceled, 15, "Keep did not return ctx's error as soon as ctx ended.")
 	story{renewals: []renewal{{takes: 25}, {}}, release: 95}.tell(x, context.Canceled, 95, "Keep gave up on a renewal that was slow, but in time.")
+}
+
+func TestExercise3_DoesNotRenewWhenItIsOver(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("After a slow renewal a beat is waiting too, and select picks at random. A late renewal could keep a thread that no run is using.")
+	for range 30 { // so that luck cannot pass
+		calls := story{age: 3, renewals: []renewal{hangs}, release: 500}.tell(x, lease.ErrLost, 37, "Keep did not return lease.ErrLost at the deadline.")
+		require.Equal(x, 1, len(calls), "Keep called renew again after the deadline.")
+		calls = story{renewals: []renewal{hangs}, release: 25}.tell(x, context.Canceled, 25, "Keep did not return ctx's error as soon as ctx ended.")
+		require.Equal(x, 1, len(calls), "Keep called renew again after ctx had ended.")
+	}
 }

@@ -32,9 +32,6 @@ func Sender(box Outbox) alert.Sender {
 		if err == nil {
 			err = box.Add(ctx, key, a)
 		}
-		if err != nil {
-			return graph.Halt(err)
-		}
-		return nil
+		return graph.Halt(err) // which is nil if err is
 	}
 }

@@ -158,7 +158,10 @@ func TestExercise5_KeysAChildByItsOutermostThread(t *testing.T) {
 	require.NoError(x, err, "The test could not compile its graph.")
 	x.Given("thread %q runs a child thread, \"alerter\", which makes the call", id)
 	require.NoError(x, finish(t.Context(), x, conversation.In(outer, new(store.Memory), id).Start(ask())), "KeyOf failed.")
-	require.Equal(x, []outbox.Key{{Thread: id, Place: "1.0/alerter/2.0"}}, got, "The call has the wrong key.")
+	require.Len(x, got, 1, "The tool did not run once.")
+	require.Equal(x, id, got[0].Thread, "The key has the wrong Thread.")
+	x.Why("The outermost place is shared by every call that the child makes. The call's own place tells them apart.")
+	require.Equal(x, "1.0/alerter/2.0", got[0].Place, "The key has the wrong Place.")
 }
 
 func TestExercise5_RefusesACallWithNoKey(t *testing.T) {

@@ -27,10 +27,11 @@ const free = "Claim failed on a thread that nobody holds."
 
 func TestExercise2_RefusesASecondReplica(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("Lesson 08's lease is a map in one process. Another replica cannot see it, so both would run the thread and pay the model.")
+	x.Why("Every run begins with a claim. If Postgres calls a column ambiguous, say whose it is: leases.expires or excluded.expires.")
 	s, names := newSite(x), x.Cities(2)
 	x.Given("replica A claims %q, and then replica B does", names[0])
 	s.claim(names[0], free)
+	x.Why("Lesson 08's lease is a map in one process. Another replica cannot see it, so both would run the thread and pay the model.")
 	before := s.leases()
 	_, err := open(x, s.url).Claim(t.Context(), names[0], time.Minute)
 	require.ErrorIs(x, err, lease.ErrBusy, "B's claim did not fail with lease.ErrBusy.")
@@ -81,17 +82,20 @@ func TestExercise2_TakesOverAnExpiredLease(t *testing.T) {
 
 func TestExercise2_FreesOneThread(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("The next turn must not wait for an expiry. And a token that came round again would let an old run write.")
+	const bytes = `Pass the thread as a []byte. A string goes as text, where \x61 is an escape and U+0000 is refused.`
+	x.Why(bytes)
 	s, tokens := newSite(x), map[string]int64{}
 	for _, thread := range awkward {
 		x.Given("the thread %q, beside others among %q", thread, awkward)
 		tokens[thread] = s.claim(thread, free)
 	}
 	for _, thread := range awkward {
-		x.Given("%q is claimed, freed and claimed again", thread)
+		x.Given("%d threads are held; %q is freed, and claimed again", len(awkward), thread)
+		x.Why("The next turn must not wait for an expiry. " + bytes)
 		require.NoError(x, s.db.Free(t.Context(), "another", tokens[thread]), "Free failed where there was nothing to do.")
 		require.NoError(x, s.db.Free(t.Context(), thread, tokens[thread]), "Free failed.")
-		require.Equal(x, len(awkward)-1, s.count("leases"), "Free did not delete just that thread's row.")
+		require.Equal(x, len(awkward)-1, s.count("leases"), "The wrong number of leases is left: Free did not delete just that thread's row.")
+		x.Why("A token that came round again would let an old run write.")
 		require.Greater(x, s.claim(thread, free), tokens[thread], "The second token is not a new one.")
 	}
 }

@@ -26,7 +26,7 @@ func TestExercise1_SharesItsRecords(t *testing.T) {
 
 func TestExercise1_KeepsAnyText(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("A user can paste U+0000. Postgres refuses it in text and in jsonb, and the step would be lost. Pass each bytea column a []byte.")
+	x.Why(`Pass each bytea column a []byte. A string goes as text, where U+0000 is refused and \x61 is an escape for "a", so two threads become one.`)
 	s := newSite(x)
 	for _, thread := range awkward {
 		record := step(1)
