@@ -68,7 +68,7 @@ func fileSize(messages int) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	s, err := sqlite.Open(context.Background(), filepath.Join(dir, "threads.db"))
 	if err != nil {
 		return 0, err

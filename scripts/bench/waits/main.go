@@ -69,7 +69,7 @@ func inClone(measure func(clone) error) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	c := clone{dir: filepath.Join(scratch, "course")}
 	if _, err := (clone{dir: "../.."}).time(0, "git", "clone", "--quiet", ".", c.dir); err != nil {
 		return err

@@ -34,7 +34,7 @@ func try(ctx context.Context, file string, source []byte, mutants []mutant, test
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	binary, fates := filepath.Join(scratch, "mutants"+gocmd.ExeSuffix), make([]fate, len(mutants))
 	if err := build(ctx, binary, file, source, mutants, fates); err != nil {
 		return nil, err

@@ -93,7 +93,7 @@ func TestALongWaitSaysWhatItIsFor(t *testing.T) {
 		assert.Equal(t, "Compiling lessons/02-greetings/greet. If Go has not compiled SQLite on this machine yet, that takes over a minute.", <-said)
 		assert.Equal(t, 2*time.Second, time.Since(began))
 		w.enter(gocmd.Testing)
-		assert.Equal(t, "The tests are still running. They are stopped after 1m0s.", <-said)
+		assert.Equal(t, "The tests are still running. They have 1m0s in all.", <-said)
 		w.end()
 
 		c.beginWait("lessons/01-words/words", time.Minute).end()

@@ -67,7 +67,7 @@ func (w *wait) end() {
 
 func (c *Checker) reason(phase gocmd.Phase, pkg string, timeout time.Duration) string {
 	if phase == gocmd.Testing {
-		return fmt.Sprintf("The tests are still running. They are stopped after %s.", timeout)
+		return fmt.Sprintf("The tests are still running. They have %s in all.", timeout)
 	}
 	reason := "Compiling " + pkg + "."
 	if phase == gocmd.Downloading {

@@ -143,6 +143,10 @@ func (a *app) update(w *workspace.Copy) error {
 			a.say("  %s  %s: you have the new one", e.ID, e.File)
 		}
 	}
+	if len(changes.Recheck) > 0 {
+		a.say("\nTests or given code changed for %s.\nEach is todo until you check it again, as in ./workbook check %s.",
+			strings.Join(changes.Recheck, ", "), changes.Recheck[0])
+	}
 	if changes.Backup != "" {
 		a.say("\nYou had changed these files. Your versions are in %s:", term.Line(short(w.Path(changes.Backup))))
 		a.say("%s", term.Indent(term.Safe(strings.Join(changes.BackedUp, "\n")), "  "))

@@ -20,6 +20,7 @@ type Changes struct {
 	Removed   []string           // no longer in the course
 	Kept      []string           // edited by the learner, and left so
 	Restarted []*course.Exercise // whose starters changed
+	Recheck   []string           // the ids of passed exercises whose tests or given code changed
 	BackedUp  []string           // edited by the learner, then replaced or removed
 	Backup    string             // the folder that holds those
 }
@@ -58,7 +59,7 @@ func (w *Copy) Update(tool string) (*Changes, error) {
 	if err := w.apply(changes, tree, tool); err != nil {
 		return nil, fmt.Errorf("%w. None of your work is lost: mend that, then run update to finish", err)
 	}
-	if err := w.forgetVerdicts(next); err != nil {
+	if changes.Recheck, err = w.forgetVerdicts(next); err != nil {
 		return nil, err
 	}
 	w.manifest = next
@@ -146,11 +147,12 @@ func (w *Copy) apply(changes *Changes, tree course.Tree, tool string) (err error
 }
 
 // forgetVerdicts drops the status of each exercise whose package the new
-// version changes, since its tests may now ask for more.
-func (w *Copy) forgetVerdicts(next manifest) error {
+// version changes, since its tests may now ask for more. It returns those that
+// had passed.
+func (w *Copy) forgetVerdicts(next manifest) (passed []string, err error) {
 	p, err := w.loadProgress()
 	if err != nil || len(p.Exercises) == 0 {
-		return err
+		return nil, err
 	}
 	stale := map[string]bool{}
 	for name, hash := range next.Files {
@@ -161,7 +163,10 @@ func (w *Copy) forgetVerdicts(next manifest) error {
 	for _, e := range w.Course.Exercises() {
 		if r, ok := p.Exercises[e.ID]; ok && stale[e.Package()] {
 			p.Exercises[e.ID] = record{Hints: r.Hints}
+			if r.Status == Passed {
+				passed = append(passed, e.ID)
+			}
 		}
 	}
-	return w.save(progressFile, p)
+	return passed, w.save(progressFile, p)
 }

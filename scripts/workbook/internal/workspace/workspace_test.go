@@ -174,6 +174,8 @@ func TestUpdateLosesNothing(t *testing.T) {
 	assert.True(t, all[1].Untouched)
 	assert.Equal(t, Todo, all[0].Status, "its package changed, so the pass is out of date")
 	assert.Equal(t, Passed, all[4].Status)
+	assert.Contains(t, changes.Recheck, all[0].ID)
+	assert.NotContains(t, changes.Recheck, all[4].ID)
 	require.NoError(t, w.InStep())
 
 	_, err = reopen(t, w, coursetest.Files()).Update("")
