@@ -23,7 +23,7 @@ const (
 	RoleAssistant Role = "assistant"
 )
 
-// ChatMessage is a page message. LangChain courses give it the same name.
+// ChatMessage is a page message.
 type ChatMessage struct {
 	ID          string   `json:"id"`
 	Role        Role     `json:"role"`
@@ -47,7 +47,7 @@ const (
 const StoredFormat = 1
 
 // SerializedMessage is a stored message: plain data that goes to JSON and
-// back, whatever its type. LangChain courses give it the same name.
+// back, whatever its type.
 type SerializedMessage struct {
 	ID      string  `json:"id"`
 	Type    Type    `json:"type"`

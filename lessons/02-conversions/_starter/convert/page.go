@@ -6,7 +6,7 @@ import (
 )
 
 // SerializeMessages turns page messages into stored ones, as serializeMessages
-// does in LangChain courses. A user's message becomes a human message, and the
+// does in LangChain apps. A user's message becomes a human message, and the
 // assistant's an AI message. Each keeps its id, and gets its content from
 // JoinContent. A message that fails Validate is an error: that failure,
 // wrapped or not.
@@ -16,7 +16,7 @@ func SerializeMessages(page []message.ChatMessage) ([]message.SerializedMessage,
 }
 
 // DeserializeMessages is the way back, as deserializeMessages is in LangChain
-// courses. It gets text and attachments from SplitContent.
+// apps. It gets text and attachments from SplitContent.
 //
 // It leaves out what a page must not be shown: system messages, tool messages,
 // and messages with neither text nor attachments, such as an AI message that

@@ -6,7 +6,7 @@ import (
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 )
 
-// ToRuntimeMessages is ToRuntime for a whole history. LangChain courses call
+// ToRuntimeMessages is ToRuntime for a whole history. LangChain apps call
 // it toLangChainMessages.
 func ToRuntimeMessages(stored []message.SerializedMessage) ([]message.BaseMessage, error) {
 	return Each(stored, ToRuntime)
