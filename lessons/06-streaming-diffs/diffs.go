@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chatstream"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
 	"example.com/agent-workbook/shared/program"
@@ -21,10 +24,16 @@ const (
 
 // printDiffs plays the part of a page: it keeps a state of its own, and brings
 // that up to date with each event.
-func printDiffs(ctx context.Context, s *program.Session, turn session.Turn) error {
+func printDiffs(ctx context.Context, s *program.Session, thread conversation.Thread, turn session.Turn) error {
+	const modes = stream.Updates | stream.Values
+	events := stream.Events(ctx, turn.Run, modes) // for -resume, which has no message to send
+	if turn.Text != "" {
+		said := []message.SerializedMessage{{Type: message.TypeHuman, Content: message.Text(turn.Text)}}
+		events = chatstream.StreamChat(ctx, thread, said, modes)
+	}
 	var state chat.State
 	started := false
-	for event, err := range stream.Events(ctx, turn.Run, stream.Updates|stream.Values) {
+	for event, err := range events {
 		if err == nil {
 			state, err = stream.Rebuild(chat.Reduce, state, event)
 		}

@@ -52,7 +52,9 @@ func run(ctx context.Context, s *program.Session) error {
 	case s.Mode == "values" || s.JSON:
 		return console.Chat{Graph: g}.Run(ctx, s)
 	}
-	return converse(ctx, s, g, func(ctx context.Context, turn session.Turn) error { return printDiffs(ctx, s, turn) })
+	return converse(ctx, s, g, func(ctx context.Context, thread conversation.Thread, turn session.Turn) error {
+		return printDiffs(ctx, s, thread, turn)
+	})
 }
 
 func newForecaster(model llm.Model, announce bool) (*chat.Graph, error) {
@@ -68,8 +70,9 @@ func newForecaster(model llm.Model, announce bool) (*chat.Graph, error) {
 	return agent.Compile(config)
 }
 
-func converse(ctx context.Context, s *program.Session, g *chat.Graph, play func(context.Context, session.Turn) error) error {
+func converse(ctx context.Context, s *program.Session, g *chat.Graph, play func(context.Context, conversation.Thread, session.Turn) error) error {
 	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
-		return session.Converse(ctx, s, conversation.In(g, threads, s.Thread), play)
+		thread := conversation.In(g, threads, s.Thread)
+		return session.Converse(ctx, s, thread, func(ctx context.Context, turn session.Turn) error { return play(ctx, thread, turn) })
 	})
 }

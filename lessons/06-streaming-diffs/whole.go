@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/shared/program"
 )
@@ -18,7 +19,7 @@ func runWhole(ctx context.Context, s *program.Session) error {
 	if err != nil {
 		return err
 	}
-	return converse(ctx, s, g, func(ctx context.Context, turn session.Turn) error {
+	return converse(ctx, s, g, func(ctx context.Context, _ conversation.Thread, turn session.Turn) error {
 		steps, known := -1, 0 // the first step is the input
 		var state chat.State
 		for step, err := range turn.Run(ctx) {
