@@ -1,4 +1,7 @@
-package together_test
+// The files named together_* check that parallel branches, interrupts, time travel
+// and subgraphs work in combination, on every store and whatever the timing.
+
+package main_test
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package forecast_test
+package main_test
 
 import (
 	"context"

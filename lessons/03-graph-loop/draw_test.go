@@ -1,4 +1,4 @@
-package draw_test
+package main_test
 
 import (
 	"strings"

@@ -1,4 +1,4 @@
-package storetest_test
+package main_test
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package sqlitethreads_test
+package main_test
 
 import (
 	"path/filepath"

@@ -1,4 +1,4 @@
-package percall_test
+package main_test
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package app_test
+package main_test
 
 import (
 	"encoding/json"

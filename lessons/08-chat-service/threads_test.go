@@ -1,4 +1,4 @@
-package threads_test
+package main_test
 
 import (
 	"testing"

@@ -1,4 +1,4 @@
-package alert_test
+package main_test
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package sqliteoutbox_test
+package main_test
 
 import (
 	"os"

@@ -1,4 +1,4 @@
-package together_test
+package main_test
 
 import (
 	"context"
