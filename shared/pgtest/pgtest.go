@@ -10,7 +10,7 @@
 //	}
 //
 // With neither that variable nor Postgres installed, the test is skipped. If CI
-// is set it fails, since a skip there would pass for a success.
+// and WORKBOOK_E2E=1 are set it fails, since a skip there would pass for a success.
 package pgtest
 
 import (
@@ -121,8 +121,8 @@ func need(t testing.TB, err error) {
 	case err == nil:
 	case !errors.Is(err, errNotInstalled):
 		t.Fatalf("starting a throw-away Postgres: %v", err)
-	case os.Getenv("CI") != "":
-		t.Fatalf("CI is set, so nothing may skip: %v", err)
+	case os.Getenv("CI") != "" && os.Getenv("WORKBOOK_E2E") == "1": // the course's CI, and not a learner's
+		t.Fatalf("CI and WORKBOOK_E2E are set, so nothing may skip: %v", err)
 	default:
 		t.Skipf("unavailable: %v", err)
 	}

@@ -57,8 +57,10 @@ func TestWithoutPostgresSkipsExceptInCI(t *testing.T) {
 	defer func(usual []string) { folders = usual }(folders)
 	folders = nil
 	_, err := launch(nil)
-	for ci, want := range map[string]string{"": "^skip unavailable: ", "true": "^fail "} {
-		t.Setenv("CI", ci)
+	const skip = "^skip unavailable: "
+	for env, want := range map[[2]string]string{{"", ""}: skip, {"true", ""}: skip, {"", "1"}: skip, {"true", "1"}: "^fail "} {
+		t.Setenv("CI", env[0])
+		t.Setenv("WORKBOOK_E2E", env[1])
 		v := &verdict{TB: t}
 		need(v, err)
 		require.Regexp(t, want+".*apt-get install postgresql", v.said)
