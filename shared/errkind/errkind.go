@@ -1,5 +1,7 @@
 // Package errkind gives errors a short name that a program can act on. The
 // text of an error is for people and may change; its kind does not.
+//
+// Role: runtime.
 package errkind
 
 import (

@@ -1,4 +1,6 @@
 // Package exercise marks the code that a learner has yet to write.
+//
+// Role: test support.
 package exercise
 
 import (

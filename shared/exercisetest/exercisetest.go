@@ -9,6 +9,8 @@
 //
 // A failure then says what went wrong, what was tried, what was wanted and
 // what came instead, why that matters, and how to get a hint.
+//
+// Role: test support.
 package exercisetest
 
 import (

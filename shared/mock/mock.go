@@ -9,6 +9,8 @@
 //
 // Replies come from a script or, by default, from the forecaster: a few rules
 // that ask for tools and answer in puns. See docs/mock.md.
+//
+// Role: test support.
 package mock
 
 import (

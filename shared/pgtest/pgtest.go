@@ -11,6 +11,8 @@
 //
 // With neither that variable nor Postgres installed, the test is skipped. If CI
 // and WORKBOOK_E2E=1 are set it fails, since a skip there would pass for a success.
+//
+// Role: test support.
 package pgtest
 
 import (

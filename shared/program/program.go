@@ -20,6 +20,8 @@
 //		}
 //		return nil
 //	}
+//
+// Role: example.
 package program
 
 import (

@@ -1,6 +1,8 @@
 // Package proptest runs property tests: tests that state a rule, and try it on
 // many generated inputs. When an input breaks the rule, the rapid library
 // shrinks it to the smallest one that still does.
+//
+// Role: test support.
 package proptest
 
 import (

@@ -3,6 +3,8 @@
 // Unmarshal sets up a parser for each call, which is a large part of the cost
 // of a short record. A json.Decoder keeps its parser, so this package keeps
 // decoders, and feeds them one value after another.
+//
+// Role: runtime.
 package smalljson
 
 import (

@@ -4,6 +4,8 @@
 // of them: an escape sequence can clear the screen or write to the clipboard.
 // So whatever the course did not write itself goes through [Safe] or [Line].
 // The rest of the package lays text out by the columns that it fills.
+//
+// Role: example.
 package term
 
 import (

@@ -1,5 +1,7 @@
 // Package mocktest starts the mock model for one test, and fails that test if
 // the model was not used as its script says.
+//
+// Role: test support.
 package mocktest
 
 import "example.com/agent-workbook/shared/mock"

@@ -7,6 +7,8 @@
 //
 // Treat a message as a value that never changes. Copies of it share its
 // slices, so make a new message rather than editing one in place.
+//
+// Role: runtime.
 package message
 
 import (

@@ -9,6 +9,8 @@
 // The reader is generous about spelling and strict about meaning. Where it
 // would have to guess, or to drop something that was said, it returns an
 // [*Error] instead.
+//
+// Role: runtime.
 package history
 
 import (

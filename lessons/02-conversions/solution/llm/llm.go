@@ -3,6 +3,8 @@
 //
 // No client library shows here. That keeps the graph and the agent free of
 // any one provider, and lets a test stand in for a model with three lines.
+//
+// Role: runtime.
 package llm
 
 import (

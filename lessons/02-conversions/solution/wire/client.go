@@ -3,6 +3,8 @@
 //
 // The server has a message form of its own, the fourth and last. It is used
 // for the length of one request and never kept.
+//
+// Role: runtime.
 package wire
 
 import (

@@ -3,6 +3,8 @@
 //
 // A node never returns the conversation. It returns an [Update] that holds
 // its new messages, and [Reduce] merges them in by id.
+//
+// Role: runtime.
 package chat
 
 import (

@@ -1,5 +1,7 @@
 // Package draw shows graphs and conversations in a terminal, for the lessons'
 // programs. The runtime does not need it.
+//
+// Role: example.
 package draw
 
 import (

@@ -17,6 +17,8 @@
 //
 // A state is never changed in place, by a node or by a reducer. That is why
 // an old step stays true, and why tasks can share a state without locks.
+//
+// Role: runtime.
 package graph
 
 import (

@@ -7,6 +7,8 @@
 //
 // The model node asks the model. While its reply has calls without an answer,
 // the tools node answers them and the model is asked again.
+//
+// Role: runtime.
 package agent
 
 import (

@@ -3,6 +3,8 @@
 // request. The runtime does not need it.
 //
 //	g, err := demo.Forecaster(demo.ShowRequests(s.Out, demo.Model(s.Endpoint)))
+//
+// Role: example.
 package demo
 
 import (

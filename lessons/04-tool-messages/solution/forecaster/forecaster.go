@@ -1,5 +1,7 @@
 // Package forecaster is the agent that grows through this course: a weather
 // forecaster with a weakness for puns.
+//
+// Role: example.
 package forecaster
 
 import (

@@ -7,6 +7,8 @@
 // There are two sorts of failure, and they go to different readers. A failed
 // call is news for the model, which may try again, so it becomes a tool message.
 // Only the end of the run itself becomes a Go error.
+//
+// Role: runtime.
 package tool
 
 import (

@@ -10,6 +10,8 @@
 // until the next checkpoint.
 //
 // Updates and states are saved as JSON, and must come back from it unchanged.
+//
+// Role: runtime.
 package checkpoint
 
 import (

@@ -1,4 +1,6 @@
 // Package conversation keeps a chat in a thread.
+//
+// Role: runtime.
 package conversation
 
 import (

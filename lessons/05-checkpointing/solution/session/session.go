@@ -1,6 +1,8 @@
 // Package session is what the lessons' programs share from here on: it turns
 // their flags and arguments into runs of a saved conversation. It is no part of
 // the runtime. It imports the SQLite driver, so keep it out of quick tests.
+//
+// Role: example.
 package session
 
 import (

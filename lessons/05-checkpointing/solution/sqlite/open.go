@@ -2,6 +2,8 @@
 // share.
 //
 // It is a package of its own because its driver is slow to compile.
+//
+// Role: runtime.
 package sqlite
 
 import (

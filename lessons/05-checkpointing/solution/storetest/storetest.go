@@ -7,6 +7,8 @@
 //	if err := storetest.TestStore(t.Context(), newEmptyStore(t)); err != nil {
 //		t.Fatal(err)
 //	}
+//
+// Role: test support.
 package storetest
 
 import (

@@ -1,4 +1,6 @@
 // Package chatstream streams the turns of a saved conversation.
+//
+// Role: runtime.
 package chatstream
 
 import (

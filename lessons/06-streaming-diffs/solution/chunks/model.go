@@ -3,6 +3,8 @@
 // Asked to stream, a server sends its reply in chunks, each with a delta: a few
 // letters of text, or a fragment of a tool call. The text is shown as it comes.
 // The graph still gets one whole message, so no node has to know.
+//
+// Role: runtime.
 package chunks
 
 import (

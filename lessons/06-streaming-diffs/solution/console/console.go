@@ -7,6 +7,8 @@
 //
 // It honours -db, -thread, -show, -resume, -mode, -json, -i and -user. Like
 // package session it is no part of the runtime, and imports the SQLite driver.
+//
+// Role: example.
 package console
 
 import (

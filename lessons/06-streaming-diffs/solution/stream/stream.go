@@ -6,6 +6,8 @@
 // A stream is lazy: the run waits while the reader deals with an event. Leaving
 // the loop cancels the run, and returns once the run has stopped. Ranging over a
 // stream again runs it again.
+//
+// Role: runtime.
 package stream
 
 import (

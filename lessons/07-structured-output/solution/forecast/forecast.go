@@ -1,4 +1,6 @@
 // Package forecast is the forecaster with a structured answer.
+//
+// Role: example.
 package forecast
 
 import (

@@ -8,6 +8,8 @@
 //
 // Either way a bad answer is sent back, a turn has [MaxAttempts] attempts, and
 // [Read] gives you the turn's answer as your type.
+//
+// Role: runtime.
 package structured
 
 import (

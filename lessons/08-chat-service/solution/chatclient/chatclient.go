@@ -1,5 +1,7 @@
 // Package chatclient talks to the chat service as a page does. Tests and
 // benchmarks use it, here and in lesson 15.
+//
+// Role: example.
 package chatclient
 
 import (

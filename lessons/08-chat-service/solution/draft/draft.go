@@ -6,6 +6,8 @@
 //
 // Those tokens are a draft. The answer has not been checked yet, and may be
 // refused. Only the message that ends the turn counts.
+//
+// Role: runtime.
 package draft
 
 import (

@@ -4,6 +4,8 @@
 // diff, and folding gives the state on either side. Only the requests to the
 // model are not, so [Recording] saves them as notes. The inspector reads nothing
 // but the store, and so it works as well after a restart as during a run.
+//
+// Role: runtime.
 package inspect
 
 import (

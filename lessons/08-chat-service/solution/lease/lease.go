@@ -3,6 +3,8 @@
 // Two runs that load the same checkpoint cannot both add to it. The store would
 // refuse one of them, but only after its model had been paid and its tools had
 // run. A lease refuses the second run before it starts.
+//
+// Role: runtime.
 package lease
 
 import (

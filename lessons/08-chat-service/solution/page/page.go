@@ -2,6 +2,8 @@
 //
 // The files are served as they are written, with no build step. They put text
 // into the page as text. The one piece of HTML that they take is Markdown's.
+//
+// Role: runtime.
 package page
 
 import (

@@ -3,6 +3,8 @@
 //
 // A route reads a request, calls the service and writes what comes back. The
 // messages that it takes and gives are page messages.
+//
+// Role: runtime.
 package route
 
 import (

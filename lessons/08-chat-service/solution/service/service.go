@@ -5,6 +5,8 @@
 //
 // It knows both forms of message, and nothing of HTTP. So the routes can change,
 // and the page can gain a field, without the agent hearing of it.
+//
+// Role: runtime.
 package service
 
 import (

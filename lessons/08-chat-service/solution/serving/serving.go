@@ -1,6 +1,8 @@
 // Package serving is what the programs of lessons 08 and 15 share: it turns
 // their flags into a model's client and a running server. It is no part of the
 // runtime.
+//
+// Role: example.
 package serving
 
 import (

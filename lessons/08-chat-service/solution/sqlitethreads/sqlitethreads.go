@@ -1,6 +1,8 @@
 // Package sqlitethreads lists the threads in a SQLite file.
 //
 // It is a package of its own because the driver is slow to compile.
+//
+// Role: runtime.
 package sqlitethreads
 
 import (

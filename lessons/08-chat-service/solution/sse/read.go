@@ -5,6 +5,8 @@
 //	data: {"node":"model","token":"Sunny"}
 //
 // An empty line ends each event.
+//
+// Role: runtime.
 package sse
 
 import (

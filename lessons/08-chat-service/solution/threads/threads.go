@@ -2,6 +2,8 @@
 //
 // A store can only read a thread whose id you know. Listing is an interface of
 // its own, so that the stores of lesson 05 need not change.
+//
+// Role: runtime.
 package threads
 
 import (

@@ -9,6 +9,8 @@
 // go-openai builds, checks and signs each request. The response is read beneath
 // it, because the library drops headers, [DONE], errors inside a 200 and every
 // field that it does not know.
+//
+// Role: runtime.
 package provider
 
 import (

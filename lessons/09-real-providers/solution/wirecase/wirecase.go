@@ -1,6 +1,8 @@
 // Package wirecase holds faults that providers are reported to have, each as the
 // bytes that a server sends and what one call of a model must make of them. The
 // bytes were written to show the fault, and are not recordings.
+//
+// Role: test support.
 package wirecase
 
 import (

@@ -4,6 +4,8 @@
 // for the oldest turns, oversized tool results are shortened, and [Trim] drops
 // what still does not fit. Sizes are estimates, so if the provider refuses a
 // request all the same, [Limit] shrinks it further and tries again.
+//
+// Role: runtime.
 package window
 
 import (

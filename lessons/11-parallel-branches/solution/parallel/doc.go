@@ -4,6 +4,8 @@
 // The loop is still lesson 03's. A step's tasks all read one state, and their
 // writes are applied in an order that was fixed before they ran. So running
 // them at once changes how long a step takes, and nothing else.
+//
+// Role: runtime.
 package parallel
 
 import (

@@ -2,6 +2,8 @@
 //
 // The calls of one reply then run at once. Each result is saved as it comes, so
 // a call that has finished never runs again because a sibling failed or paused.
+//
+// Role: runtime.
 package percall
 
 import (

@@ -1,5 +1,7 @@
 // Package alert gives the forecaster its first tool that cannot be undone: a
 // storm alert, which goes out only once a person has approved it.
+//
+// Role: example.
 package alert
 
 import (

@@ -1,4 +1,6 @@
 // Package approval puts a person between a model and a tool that cannot be undone.
+//
+// Role: runtime.
 package approval
 
 import (

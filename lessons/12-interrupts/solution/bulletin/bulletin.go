@@ -1,4 +1,6 @@
 // Package bulletin puts a storm bulletin on the radio, with a person's say.
+//
+// Role: example.
 package bulletin
 
 import (

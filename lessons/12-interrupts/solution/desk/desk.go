@@ -1,6 +1,8 @@
 // Package desk is what the lessons' programs share once a run can pause: it shows
 // the questions, and takes answers from the terminal or from flags. Like package
 // session it is no part of the runtime, and imports the SQLite driver.
+//
+// Role: example.
 package desk
 
 import (

@@ -6,6 +6,8 @@
 // task again from its first line. This time Ask finds the answer and returns it.
 //
 // So whatever a task does before it asks, it does at least twice.
+//
+// Role: runtime.
 package interrupt
 
 import (

@@ -3,6 +3,8 @@
 // Every checkpoint names its parent, so a thread's log is a tree. Going back
 // changes and removes nothing: it adds a child to an old checkpoint. That child
 // is the newest record, which makes its branch the thread's present.
+//
+// Role: runtime.
 package timetravel
 
 import (

@@ -7,6 +7,8 @@
 // If the parent's run is saved, the child's is too: it is an ordinary thread
 // whose store keeps its records as notes of that task. So when the task runs
 // again, after a crash or a pause, the child goes on from where it stopped.
+//
+// Role: runtime.
 package subgraph
 
 import (

@@ -3,6 +3,8 @@
 // The supervisor's model does no work itself. It writes a request, and an agent
 // with a prompt and tools of its own carries that out in a conversation of its
 // own. Only the answer comes back, so each model sees a short history and few tools.
+//
+// Role: runtime.
 package supervisor
 
 import (

@@ -3,6 +3,8 @@
 // It adds no idea of its own. [Agent] stacks the lessons' wrappers, and [New] adds
 // routes for approving and forking to those of lesson 08. docs/postgres.md
 // describes each.
+//
+// Role: example.
 package app
 
 import (

@@ -3,4 +3,6 @@
 // A replica that dies cannot say so. All that the others can notice is that it
 // has stopped renewing. The same silence may come from a replica that is alive
 // and cut off, so that one must notice too, and stop its run.
+//
+// Role: runtime.
 package heartbeat

@@ -4,6 +4,8 @@
 // then looks as if the tool had never started, so it runs again. Nothing can stop
 // that. But the second run can be made harmless: each call has a [Key] that is
 // the same every time, and an [Outbox] takes each key once.
+//
+// Role: runtime.
 package outbox
 
 import (

@@ -5,6 +5,8 @@
 // A statement is atomic by itself, and Postgres finishes it without hearing from
 // us again. So a replica holds no connection while it waits for the model, and
 // one that freezes holds no lock.
+//
+// Role: runtime.
 package postgres
 
 import (

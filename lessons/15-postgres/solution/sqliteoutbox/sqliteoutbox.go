@@ -1,6 +1,8 @@
 // Package sqliteoutbox keeps an outbox in the SQLite file that holds the threads.
 //
 // It is a package of its own because the driver is slow to compile.
+//
+// Role: runtime.
 package sqliteoutbox
 
 import (

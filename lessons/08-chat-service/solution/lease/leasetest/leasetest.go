@@ -1,4 +1,6 @@
 // Package leasetest holds a lease.Leaser to its contract.
+//
+// Role: test support.
 package leasetest
 
 import (

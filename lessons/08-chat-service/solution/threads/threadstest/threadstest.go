@@ -1,4 +1,6 @@
 // Package threadstest holds a threads.Lister to its contract.
+//
+// Role: test support.
 package threadstest
 
 import (

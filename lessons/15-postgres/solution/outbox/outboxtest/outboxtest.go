@@ -1,4 +1,6 @@
 // Package outboxtest holds an outbox.Outbox to its contract.
+//
+// Role: test support.
 package outboxtest
 
 import (
