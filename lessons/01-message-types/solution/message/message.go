@@ -74,6 +74,9 @@ type Usage struct {
 	PromptTokens     int `json:"prompt_tokens"`
 	CompletionTokens int `json:"completion_tokens"`
 	TotalTokens      int `json:"total_tokens"`
+
+	CachedTokens    int `json:"cached_tokens,omitzero"`    // of PromptTokens, those read from the server's cache
+	ReasoningTokens int `json:"reasoning_tokens,omitzero"` // of CompletionTokens, those spent on thinking
 }
 
 // FieldError says which field of a message is wrong, by its name in JSON.

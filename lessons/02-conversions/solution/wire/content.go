@@ -40,5 +40,12 @@ func ContentOf(m openai.ChatCompletionMessage) message.Content {
 
 // UsageOf returns what a server says that a reply cost.
 func UsageOf(usage openai.Usage) message.Usage {
-	return message.Usage{PromptTokens: usage.PromptTokens, CompletionTokens: usage.CompletionTokens, TotalTokens: usage.TotalTokens}
+	cost := message.Usage{PromptTokens: usage.PromptTokens, CompletionTokens: usage.CompletionTokens, TotalTokens: usage.TotalTokens}
+	if details := usage.PromptTokensDetails; details != nil {
+		cost.CachedTokens = details.CachedTokens
+	}
+	if details := usage.CompletionTokensDetails; details != nil {
+		cost.ReasoningTokens = details.ReasoningTokens
+	}
+	return cost
 }
