@@ -47,7 +47,7 @@ func run(ctx context.Context, s *program.Session) error {
 		return err
 	}
 	switch {
-	case s.Mode == "tokens":
+	case s.Mode == "tokens" || s.Mode == "deltas":
 		return console.Chat{Graph: g, Also: stream.Progress}.Run(ctx, s)
 	case s.Mode == "values" || s.JSON:
 		return console.Chat{Graph: g}.Run(ctx, s)

@@ -36,6 +36,8 @@ type AIMessage struct {
 	FinishReason string          // why the model says it stopped
 	Reasoning    string          // the model's working, kept apart from its answer: lesson 09
 	Opaque       json.RawMessage // what a provider wants to be sent back: lesson 09
+
+	reserved chan string // see Reserve: lesson 06
 }
 
 // SystemMessage holds the programmer's instructions to the model.
@@ -81,7 +83,7 @@ func (m HumanMessage) Text() string { return m.Content.String() }
 func (m AIMessage) MessageID() string { return m.ID }
 
 // WithID returns a copy of m with another id.
-func (m AIMessage) WithID(id string) BaseMessage { m.ID = id; return m }
+func (m AIMessage) WithID(id string) BaseMessage { m.ID, m.reserved = id, nil; return m }
 
 // Type returns TypeAI.
 func (AIMessage) Type() Type { return TypeAI }

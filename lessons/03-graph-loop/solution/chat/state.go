@@ -56,7 +56,9 @@ type (
 func Add(messages ...message.BaseMessage) Update {
 	update := Update{Messages: make(Messages, len(messages))}
 	for i, m := range messages {
-		if m != nil && m.MessageID() == "" && m.Type() != TypeRemove {
+		if reply, ok := m.(message.AIMessage); ok && reply.ID == "" {
+			m = reply.WithID(reply.TakeID())
+		} else if m != nil && m.MessageID() == "" && m.Type() != TypeRemove {
 			m = m.WithID(message.NewID())
 		}
 		update.Messages[i] = m

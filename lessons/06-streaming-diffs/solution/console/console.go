@@ -13,14 +13,17 @@ package console
 
 import (
 	"context"
+	"os"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chatstream"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/delta"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
 	"example.com/agent-workbook/shared/program"
+	"example.com/agent-workbook/shared/term"
 )
 
 // Chat says what to run and how to show it. Only Graph is required.
@@ -68,14 +71,24 @@ func (c Chat) Play(ctx context.Context, s *program.Session, turn session.Turn) e
 	if turn.Text != "" {
 		printer.Row("you", turn.Text)
 	}
-	for event, err := range stream.Events(ctx, turn.Run, mode|c.Also) {
-		if err != nil {
+	toJSON := chatstream.JSON
+	if mode == delta.All {
+		toJSON = delta.JSON
+	}
+	asked, heard := mode|c.Also, mode|c.Also
+	if !s.JSON && term.IsTerminal(os.Stdout) {
+		heard |= delta.Reasoning // so that a model which is thinking does not look hung
+	}
+	for event, err := range stream.Events(ctx, turn.Run, heard) {
+		switch {
+		case err != nil:
 			return err
-		}
-		if !s.JSON {
+		case event.Mode&asked == 0:
+			printer.Thinking(event)
+		case !s.JSON:
 			show(printer, event)
-		} else if event.Mode == mode {
-			line, err := chatstream.JSON(event)
+		case event.Mode&mode != 0:
+			line, err := toJSON(event)
 			if err != nil {
 				return err
 			}

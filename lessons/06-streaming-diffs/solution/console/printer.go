@@ -9,14 +9,23 @@ import (
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chatstream"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/delta"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
 	"example.com/agent-workbook/shared/term"
 )
 
 // Printer shows the events of one run to people.
 type Printer struct {
-	out    io.Writer
-	typing string // the label of the line that tokens are being added to
+	out      io.Writer
+	typing   source // of the line that is being added to
+	thinking string // the id of the last reply that Thinking showed
+}
+
+// source tells whether two pieces of text belong on one line.
+type source struct {
+	mode                stream.Mode
+	node, message, call string
+	task                int
 }
 
 // NewPrinter returns a Printer that writes to out, which must make text safe
@@ -32,17 +41,35 @@ func (p *Printer) Print(event chatstream.Event) {
 		state := event.State
 		p.transcript("state", Describe(chat.Update{Messages: state.Messages, StructuredResponse: state.StructuredResponse, Summary: state.Summary}))
 	case stream.Tokens:
-		if p.typing != label(event.Node) {
-			p.EndLine()
-			p.typing = label(event.Node)
-			fmt.Fprint(p.out, p.typing)
-		}
-		fmt.Fprint(p.out, event.Text)
+		p.add(event, "")
+	case delta.Reasoning:
+		p.add(event, "(thinking) ")
+	case delta.Arguments:
+		p.add(event, term.Line(strings.TrimSpace(event.CallID+" "+event.Tool))+" ")
 	case stream.Progress:
 		p.Row(event.Node, "("+event.Text+")")
 	default:
 		p.Row(event.Node, string(event.Data))
 	}
+}
+
+// Thinking shows that a model is reasoning, once for each reply, without its words.
+func (p *Printer) Thinking(event chatstream.Event) {
+	if p.thinking != event.MessageID {
+		p.thinking = event.MessageID
+		p.Row(event.Node, "(thinking)")
+	}
+}
+
+// add puts the event's text on the open line, or after intro on a new one.
+func (p *Printer) add(event chatstream.Event, intro string) {
+	from := source{mode: event.Mode, node: event.Node, message: event.MessageID, call: event.CallID, task: event.Task.ID}
+	if p.typing != from {
+		p.EndLine()
+		p.typing = from
+		fmt.Fprint(p.out, label(event.Node), intro)
+	}
+	fmt.Fprint(p.out, event.Text)
 }
 
 // Row prints text under a name, in the same columns as events.
@@ -53,9 +80,9 @@ func (p *Printer) Row(name, text string) {
 
 // EndLine ends a line of tokens, if one is open.
 func (p *Printer) EndLine() {
-	if p.typing != "" {
+	if p.typing != (source{}) {
 		fmt.Fprintln(p.out)
-		p.typing = ""
+		p.typing = source{}
 	}
 }
 

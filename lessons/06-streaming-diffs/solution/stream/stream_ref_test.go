@@ -78,7 +78,7 @@ func TestEventsOfAGraphInsideANode(t *testing.T) {
 	path := []graph.Task{{Node: "a"}}
 	assert.Equal(t, []event{
 		{Mode: stream.Nested, Node: "a", Path: path, Data: []byte(`"cold"`)},
-		{Mode: stream.Tokens, Node: "b", Path: path, Text: "su"},
+		{Mode: stream.Tokens, Node: "b", Task: graph.Task{Node: "b"}, Path: path, Text: "su"},
 		{Mode: stream.Nested, Node: "b", Path: path, Data: []byte(`"sun"`)},
 	}, got)
 }
