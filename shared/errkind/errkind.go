@@ -19,10 +19,18 @@ func New(kind, text string) error { return &kinded{kind, text} }
 
 // Of returns the kind of the first error in err's chain that has the method
 // ErrorKind. Failing that it returns "cancelled", "timeout" or "error".
+//
+// The kind is "paused" only if nothing else is wrong. A pause that is joined
+// with a failure has the failure's kind.
 func Of(err error) string {
 	var named interface{ ErrorKind() string }
 	switch {
 	case errors.As(err, &named):
+		if named.ErrorKind() == "paused" {
+			if failures := besidePauses(err); failures != nil {
+				return Of(failures)
+			}
+		}
 		return named.ErrorKind()
 	case errors.Is(err, context.Canceled):
 		return "cancelled"
@@ -31,4 +39,25 @@ func Of(err error) string {
 	default:
 		return "error"
 	}
+}
+
+// besidePauses returns the errors in err's tree that are no pause, or nil.
+func besidePauses(err error) error {
+	switch e := err.(type) { //nolint:errorlint // this walks the tree itself
+	case interface{ ErrorKind() string }:
+		if e.ErrorKind() == "paused" {
+			return nil
+		}
+	case interface{ Unwrap() []error }:
+		var failures []error
+		for _, cause := range e.Unwrap() {
+			failures = append(failures, besidePauses(cause))
+		}
+		return errors.Join(failures...)
+	case interface{ Unwrap() error }:
+		if cause := e.Unwrap(); cause != nil {
+			return besidePauses(cause)
+		}
+	}
+	return err
 }

@@ -2,8 +2,10 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // RunTask runs one task on state. The node's error or panic comes back in a
@@ -16,11 +18,25 @@ func (g *Graph[S, U]) RunTask(ctx context.Context, state S, task Task) (Write[U]
 	if node == nil {
 		return Write[U]{}, fmt.Errorf("%w: this graph has no %q", ErrUnknownNode, task.Node)
 	}
-	update, err := call(&taskContext{ctx, task}, node, state)
+	update, err := g.runNode(&taskContext{ctx, task}, node, state)
 	if err != nil {
 		return Write[U]{}, &NodeError{Node: task.Node, Err: err}
 	}
 	return Write[U]{Task: task.ID, Node: task.Node, Update: update}, nil
+}
+
+// runNode keeps a node from ending one of an Executor's goroutines with
+// runtime.Goexit. No recover stops that, and the task would seem to succeed.
+func (g *Graph[S, U]) runNode(ctx context.Context, node Node[S, U], state S) (U, error) {
+	if g.parts.Execute == nil {
+		return call(ctx, node, state)
+	}
+	var update U
+	err := errors.New("it called runtime.Goexit, and did not return") // stays unless call returns
+	var running sync.WaitGroup
+	running.Go(func() { update, err = call(ctx, node, state) })
+	running.Wait()
+	return update, err
 }
 
 func call[S, U any](ctx context.Context, node Node[S, U], state S) (_ U, err error) {
@@ -70,9 +86,14 @@ type taskContext struct {
 	task Task
 }
 
+// Value answers the key (*Task)(nil) with a pointer that is new for each call of
+// RunTask. Package checkpoint tells a second try of a task from the first by it.
 func (c *taskContext) Value(key any) any {
-	if key == (taskKey{}) {
+	switch key {
+	case taskKey{}:
 		return c
+	case (*Task)(nil):
+		return &c.task
 	}
 	return c.Context.Value(key)
 }

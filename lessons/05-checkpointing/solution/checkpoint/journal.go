@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
 )
 
@@ -28,6 +29,8 @@ type journal struct {
 	head  int64 // the checkpoint that the next record follows
 	notes map[noteKey][]json.RawMessage
 	saved map[int]bool // the tasks whose writes this run has noted
+
+	visits map[*graph.Task]map[noteKey]int // by Place.try
 }
 
 type noteKey struct {
@@ -48,14 +51,14 @@ func (j *journal) advance(ctx context.Context, kind string, data []byte) (int64,
 	if err := j.append(ctx, kind, data); err != nil {
 		return 0, err
 	}
-	j.head, j.notes, j.saved = j.last, nil, nil
+	j.head, j.notes, j.saved, j.visits = j.last, nil, nil, nil
 	return j.head, nil
 }
 
 func (j *journal) moveTo(checkpoint int64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.head, j.notes, j.saved = checkpoint, nil, nil
+	j.head, j.notes, j.saved, j.visits = checkpoint, nil, nil, nil
 }
 
 func (j *journal) note(ctx context.Context, task int, kind string, data json.RawMessage) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 )
@@ -16,6 +17,7 @@ type Place struct {
 
 	journal    *journal
 	checkpoint int64
+	try        *graph.Task // tells one call of RunTask from the next
 }
 
 // Here returns the place of the task that is running under ctx. It reports
@@ -26,7 +28,9 @@ func Here(ctx context.Context) (Place, bool) {
 	if !ok || len(running) != attached.depth+1 {
 		return Place{}, false
 	}
-	return attached.journal.place(running[attached.depth]), true
+	place := attached.journal.place(running[attached.depth])
+	place.try, _ = ctx.Value((*graph.Task)(nil)).(*graph.Task)
+	return place, true
 }
 
 // Key tells this place from all others in its outermost thread. "7.0" is task
@@ -52,13 +56,40 @@ func (p Place) Outermost() Place {
 func (p Place) ThreadID() string { return p.journal.thread }
 
 // Visit counts, in memory alone, how often this run of p's task has visited
-// name, this time included. A task that runs again counts from 1: lesson 14.
+// name, this time included. A task that runs again counts from 1, whether after
+// a pause or because its Executor tried it again: lessons 12 and 14.
 func (p Place) Visit(name string) int {
 	p.journal.mu.Lock()
 	defer p.journal.mu.Unlock()
-	key := noteKey{p.Task.ID, "visit " + name}
-	p.journal.remember(key, nil)
-	return len(p.journal.notes[key])
+	visits := p.visits()
+	visits[noteKey{p.Task.ID, name}]++
+	return visits[noteKey{p.Task.ID, name}]
+}
+
+// Mark is for code that tries something again inside one task. Call Mark before
+// the first try, and rewind before each later one. That takes back the visits
+// made since, so the new try finds the answers and child graphs of the last.
+func (p Place) Mark() (rewind func()) {
+	p.journal.mu.Lock()
+	defer p.journal.mu.Unlock()
+	marked := maps.Clone(p.visits())
+	return func() {
+		p.journal.mu.Lock()
+		defer p.journal.mu.Unlock()
+		clear(p.visits())
+		maps.Copy(p.visits(), marked)
+	}
+}
+
+// visits returns the counts of this run of p's task. The caller holds the lock.
+func (p Place) visits() map[noteKey]int {
+	if p.journal.visits == nil {
+		p.journal.visits = map[*graph.Task]map[noteKey]int{}
+	}
+	if p.journal.visits[p.try] == nil {
+		p.journal.visits[p.try] = map[noteKey]int{}
+	}
+	return p.journal.visits[p.try]
 }
 
 // Note saves value, as JSON, among the notes of p's task. Like a checkpoint, it

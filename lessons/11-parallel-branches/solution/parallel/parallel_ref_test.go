@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -223,4 +224,18 @@ func TestCombineShowsFailuresFirstAndKeepsEveryError(t *testing.T) {
 	err := parallel.Combine(slices.Concat([]error{context.Canceled}, errs, []error{errOffline, errOffline})...)
 	require.EqualError(t, err, "station offline (2 tasks)\ncontext canceled\nstop 0\nstop 1\nstop 2\nand 997 more")
 	assert.ErrorIs(t, err, errs[999])
+}
+
+func TestATaskThatEndsItsGoroutineHasFailed(t *testing.T) {
+	exit := func(context.Context, log) (log, error) { runtime.Goexit(); return nil, nil }
+	for _, limit := range []int{1, 3} {
+		saved := threadOf(t, siblings(limit, exit, after(0, "b", nil), exit), new(store.Memory))
+		_, err := saved.Start(nil).Final(t.Context())
+		require.ErrorContains(t, err, "node a: it called runtime.Goexit")
+		require.ErrorContains(t, err, "node c: it called runtime.Goexit")
+		status, err := saved.Status(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, log{"b"}, status.State)
+		assert.Equal(t, []graph.Task{{Node: "a"}, {ID: 2, Node: "c"}}, status.Next)
+	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // ErrPaused ends a run that is waiting for a person. Test for it with Paused.
-var ErrPaused = errors.New("paused")
+var ErrPaused = errkind.New("paused", "paused")
 
 // The ways in which asking or answering can go wrong.
 var (
