@@ -70,7 +70,7 @@ type Step[S, U any] struct {
 
 	Checkpoint int64           // the step's id, once it is saved: lesson 05
 	Done       []Write[U]      // the tasks of Next that an earlier run finished: lesson 05
-	Memo       json.RawMessage // what an After function must remember: lesson 11
+	Memo       json.RawMessage // a JSON object, with a key for each After function that must remember something: lesson 11
 }
 
 // Graph is a checked graph. It never changes, so any number of runs can share it.

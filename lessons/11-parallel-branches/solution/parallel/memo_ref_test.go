@@ -2,6 +2,8 @@ package parallel_test
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +11,7 @@ import (
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/parallel"
+	"example.com/agent-workbook/lessons/11-parallel-branches/solution/stepmemo"
 )
 
 func TestKeptWorkArrivesAtAJoinAfterAnEditButNotAfterNewInput(t *testing.T) {
@@ -33,4 +36,35 @@ func TestKeptWorkArrivesAtAJoinAfterAnEditButNotAfterNewInput(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, halfDone.Next, restarted.Next)
 	assert.Nil(t, restarted.Memo)
+}
+
+func TestAJoinSharesTheMemoWithAnotherOwner(t *testing.T) {
+	count := func(step graph.Step[log, log]) (graph.Step[log, log], error) {
+		steps, err := stepmemo.Get[int](step.Memo, "steps")
+		if err == nil {
+			step.Memo, err = stepmemo.Set(step.Memo, "steps", steps+1)
+		}
+		return step, err
+	}
+	for _, position := range []int{0, 1} { // before the join, and after it
+		b := joined()
+		b.After = slices.Insert(b.After, position, count)
+		var last graph.Step[log, log]
+		for step, err := range compile(t, b).Start(nil)(t.Context()) {
+			require.NoError(t, err)
+			last = step
+		}
+		assert.Equal(t, log{"a1", "b1", "a2", "b2", "b3", "report"}, last.State)
+		assert.JSONEq(t, `{"steps":5}`, string(last.Memo))
+	}
+}
+
+func TestAMemoThatCannotBeSharedIsNamed(t *testing.T) {
+	b := joined()
+	b.After = append(b.After, func(step graph.Step[log, log]) (graph.Step[log, log], error) {
+		step.Memo = json.RawMessage("7")
+		return step, nil
+	})
+	_, err := compile(t, b).Start(nil).Final(t.Context())
+	assert.ErrorContains(t, err, "the step's Memo is 7, but must be a JSON object")
 }
