@@ -18,7 +18,7 @@ func (t Thread[S, U]) Open(ctx context.Context) (*Log[S, U], error) {
 	var line []Checkpoint[S, U]
 	var notes []store.Record
 	var wanted int64 // the parent to look for next
-	for record, err := range t.records(ctx) {
+	for record, err := range t.Records(ctx) {
 		if err != nil {
 			return nil, err
 		}

@@ -40,7 +40,7 @@ func (c Checkpoint[S, U]) Step(state S) graph.Step[S, U] {
 // first. A parent always comes before its children.
 func (t Thread[S, U]) Checkpoints(ctx context.Context) ([]Checkpoint[S, U], error) {
 	var all []Checkpoint[S, U]
-	for record, err := range t.records(ctx) {
+	for record, err := range t.Records(ctx) {
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +57,7 @@ func (t Thread[S, U]) Checkpoints(ctx context.Context) ([]Checkpoint[S, U], erro
 // LastNote returns the newest note of this kind since the thread's last input or
 // fork, or nil. Unlike Notes it finds those of steps that are over: lesson 15.
 func (t Thread[S, U]) LastNote(ctx context.Context, kind string) (json.RawMessage, error) {
-	for record, err := range t.records(ctx) {
+	for record, err := range t.Records(ctx) {
 		if err != nil {
 			return nil, err
 		}
@@ -104,9 +104,9 @@ func (t Thread[S, U]) unreadable(seq int64, cause error) error {
 	return fmt.Errorf("record %d of thread %q is damaged, or was written by another graph: %w", seq, t.ID, cause)
 }
 
-// records yields the thread's records, newest first. It reads them in growing
-// pages, since a load stops at the first snapshot.
-func (t Thread[S, U]) records(ctx context.Context) iter.Seq2[store.Record, error] {
+// Records yields all that the thread's log holds, newest first. It reads in growing
+// pages, since a load stops at the first snapshot. It needs only Store and ID.
+func (t Thread[S, U]) Records(ctx context.Context) iter.Seq2[store.Record, error] {
 	return func(yield func(store.Record, error) bool) {
 		if err := store.CheckThreadID(t.ID); err != nil {
 			yield(store.Record{}, err)
