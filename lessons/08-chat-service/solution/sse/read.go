@@ -11,10 +11,11 @@ package sse
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"iter"
 	"strings"
+
+	"example.com/agent-workbook/shared/eventstream"
 )
 
 // Event is what a client reads.
@@ -24,36 +25,26 @@ type Event struct{ Name, Data string }
 // io.ErrUnexpectedEOF. It takes lines of any length, as a bufio.Scanner would not.
 func Read(r io.Reader) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
-		reader := bufio.NewReader(r)
 		var name string
 		var data []string
-		for {
-			text, err := reader.ReadString('\n')
-			if errors.Is(err, io.EOF) {
-				if text == "" && data == nil {
-					return
-				}
-				err = io.ErrUnexpectedEOF
-			}
-			if err != nil {
+		for field, err := range eventstream.Fields(bufio.NewReader(r)) {
+			switch {
+			case err != nil:
 				yield(Event{}, err)
 				return
-			}
-			// A lone "\r" ends a line too.
-			for line := range strings.SplitSeq(strings.TrimSuffix(text[:len(text)-1], "\r"), "\r") {
-				field, value, _ := strings.Cut(line, ":")
-				switch value = strings.TrimPrefix(value, " "); {
-				case field == "event":
-					name = value
-				case field == "data":
-					data = append(data, value)
-				case line == "":
-					if data != nil && !yield(Event{name, strings.Join(data, "\n")}, nil) {
-						return
-					}
-					name, data = "", nil
+			case field.Name == "event":
+				name = field.Value
+			case field.Name == "data":
+				data = append(data, field.Value)
+			case field.Line == "":
+				if data != nil && !yield(Event{name, strings.Join(data, "\n")}, nil) {
+					return
 				}
+				name, data = "", nil
 			}
+		}
+		if data != nil {
+			yield(Event{}, io.ErrUnexpectedEOF)
 		}
 	}
 }
