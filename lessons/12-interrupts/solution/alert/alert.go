@@ -16,20 +16,17 @@ import (
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/percall"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/approval"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/notice"
 )
 
 // Name is what the model calls the tool.
 const Name = "send_storm_alert"
 
 // Alert is the tool's arguments.
-type Alert struct {
-	City    string `json:"city"`
-	Message string `json:"message"`
-}
+type Alert = notice.Alert
 
-// Sender delivers an alert. Its ctx is that of the task that answers the call.
-// It may be called from several goroutines.
-type Sender func(ctx context.Context, alert Alert) error
+// Sender delivers an alert.
+type Sender = notice.Sender
 
 // Tool returns the tool that hands alerts to send. It asks nobody first.
 func Tool(send Sender) tool.Tool {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
-	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/notice"
 	"example.com/agent-workbook/shared/exercise"
 )
 
@@ -23,8 +23,8 @@ func KeyOf(ctx context.Context) (Key, error) {
 //
 // If either of those fails, it returns the error marked with graph.Halt. An Add
 // that failed may have taken effect, so the model must not hear that it did not.
-func Sender(box Outbox) alert.Sender {
-	return func(ctx context.Context, a alert.Alert) error {
+func Sender(box Outbox) notice.Sender {
+	return func(ctx context.Context, a notice.Alert) error {
 		// TODO: add a to box under its call's key, and stop the run if that fails.
 		return graph.Halt(exercise.Unsolved("15.5"))
 	}

@@ -6,7 +6,7 @@ import (
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/percall"
-	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/notice"
 )
 
 // KeyOf returns the key of the tool call that is running under ctx. Its Place is
@@ -26,8 +26,8 @@ func KeyOf(ctx context.Context) (Key, error) {
 //
 // If either of those fails, it returns the error marked with graph.Halt. An Add
 // that failed may have taken effect, so the model must not hear that it did not.
-func Sender(box Outbox) alert.Sender {
-	return func(ctx context.Context, a alert.Alert) error {
+func Sender(box Outbox) notice.Sender {
+	return func(ctx context.Context, a notice.Alert) error {
 		key, err := KeyOf(ctx)
 		if err == nil {
 			err = box.Add(ctx, key, a)

@@ -19,7 +19,7 @@ import (
 	"example.com/agent-workbook/lessons/08-chat-service/solution/lease"
 	"example.com/agent-workbook/lessons/08-chat-service/solution/threads"
 	"example.com/agent-workbook/lessons/08-chat-service/solution/threads/threadstest"
-	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/notice"
 	"example.com/agent-workbook/lessons/15-postgres/solution/outbox"
 	"example.com/agent-workbook/lessons/15-postgres/solution/outbox/outboxtest"
 	"example.com/agent-workbook/lessons/15-postgres/solution/postgres"
@@ -155,13 +155,13 @@ func TestAReplicaThatWakesCanWriteNothing(t *testing.T) {
 	require.NoError(t, err)
 	defer frozen.Release()
 	box := postgres.Outbox{DB: s.db}
-	require.NoError(t, box.Add(frozen.Context, outbox.Key{Thread: "a", Place: "1"}, alert.Alert{}))
+	require.NoError(t, box.Add(frozen.Context, outbox.Key{Thread: "a", Place: "1"}, notice.Alert{}))
 	s.expire()
 	next, err := postgres.NewLeaser(open(t, s.url), time.Hour).Acquire(t.Context(), "a")
 	require.NoError(t, err)
 	defer next.Release()
 
-	require.ErrorIs(t, box.Add(frozen.Context, outbox.Key{Thread: "a", Place: "2"}, alert.Alert{}), lease.ErrLost)
+	require.ErrorIs(t, box.Add(frozen.Context, outbox.Key{Thread: "a", Place: "2"}, notice.Alert{}), lease.ErrLost)
 	require.ErrorIs(t, frozen.Store.Append(t.Context(), "a", step(1)), lease.ErrLost)
 	require.ErrorIs(t, context.Cause(frozen.Context), lease.ErrLost)
 	frozen.Release()
@@ -175,7 +175,7 @@ func TestAnAlertWaitsForATakeoverUnderWay(t *testing.T) {
 	require.NoError(t, err)
 	defer held.Release()
 	add := func() error {
-		return postgres.Outbox{DB: s.db}.Add(held.Context, outbox.Key{Thread: "a"}, alert.Alert{})
+		return postgres.Outbox{DB: s.db}.Add(held.Context, outbox.Key{Thread: "a"}, notice.Alert{})
 	}
 	require.ErrorIs(t, s.during(takeover, add, func() {}), lease.ErrLost)
 	require.Zero(t, s.count("outbox"))

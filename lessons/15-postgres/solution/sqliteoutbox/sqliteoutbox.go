@@ -11,7 +11,7 @@ import (
 	"encoding/json"
 
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/sqlite"
-	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/notice"
 	"example.com/agent-workbook/lessons/15-postgres/solution/outbox"
 )
 
@@ -36,7 +36,7 @@ func Open(ctx context.Context, file *sqlite.Store) (Outbox, error) {
 }
 
 // Add keeps a, unless key has an alert already.
-func (o Outbox) Add(ctx context.Context, key outbox.Key, a alert.Alert) error {
+func (o Outbox) Add(ctx context.Context, key outbox.Key, a notice.Alert) error {
 	data, err := json.Marshal(a)
 	if err == nil {
 		_, err = o.db.ExecContext(ctx, "INSERT INTO outbox_1 (thread, place, alert) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", key.Thread, key.Place, string(data))

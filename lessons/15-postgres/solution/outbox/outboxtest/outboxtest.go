@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/notice"
 	"example.com/agent-workbook/lessons/15-postgres/solution/outbox"
 )
 
@@ -27,14 +27,14 @@ func Run(t testing.TB, box outbox.Outbox) {
 		{Thread: "a", Place: "2.0"}, {Thread: "a", Place: "2.1"}, {Thread: "b", Place: "2.0"},
 		{Thread: "a2", Place: ".0"}, {Thread: "a\x00\xff", Place: "2.0/\x00"}, {Thread: `\x61`, Place: "2.0"},
 	}
-	first := alert.Alert{City: "São\x00Paulo", Message: `it's "bad"`}
+	first := notice.Alert{City: "São\x00Paulo", Message: `it's "bad"`}
 	for _, key := range keys {
 		var all errgroup.Group
 		for range 4 {
 			all.Go(func() error { return box.Add(t.Context(), key, first) })
 		}
 		require.NoError(t, all.Wait(), "Adding under a key that is taken is no error, even in a race.")
-		require.NoError(t, box.Add(t.Context(), key, alert.Alert{City: "Oslo", Message: "second"}))
+		require.NoError(t, box.Add(t.Context(), key, notice.Alert{City: "Oslo", Message: "second"}))
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
