@@ -10,6 +10,7 @@ package chat
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
@@ -22,6 +23,9 @@ type State struct {
 	StructuredResponse json.RawMessage `json:"structured_response,omitempty"` // lesson 07
 	Summary            *Summary        `json:"summary,omitempty"`             // lesson 10
 
+	// Layers holds the entries that each layer has saved, by name: lesson 16.
+	Layers map[string][]json.RawMessage `json:"layers,omitempty"`
+
 	shared *sharedMessages
 }
 
@@ -30,6 +34,9 @@ type Update struct {
 	Messages           Messages        `json:"messages,omitempty"`
 	StructuredResponse json.RawMessage `json:"structured_response,omitempty"` // lesson 07
 	Summary            *Summary        `json:"summary,omitempty"`             // lesson 10
+
+	// Layers holds entries to add to those of the state: lesson 16.
+	Layers map[string][]json.RawMessage `json:"layers,omitempty"`
 }
 
 // Summary stands for the start of a long conversation: lesson 10.
@@ -68,17 +75,26 @@ func Add(messages ...message.BaseMessage) Update {
 
 // Empty reports whether u changes nothing.
 func (u Update) Empty() bool {
-	return len(u.Messages) == 0 && u.StructuredResponse == nil && u.Summary == nil
+	return len(u.Messages) == 0 && u.StructuredResponse == nil && u.Summary == nil && len(u.Layers) == 0
 }
 
-// Reduce is the reducer of a conversation. Messages go through Merge, and the
-// other fields are overwritten if the update sets them.
+// Reduce is the reducer of a conversation. Messages go through Merge, the
+// entries of Layers are appended, and the other fields are overwritten if the
+// update sets them.
 func Reduce(state State, update Update) (State, error) {
 	if update.StructuredResponse != nil {
 		state.StructuredResponse = update.StructuredResponse
 	}
 	if update.Summary != nil {
 		state.Summary = update.Summary
+	}
+	if len(update.Layers) > 0 {
+		layers := make(map[string][]json.RawMessage, len(state.Layers)+1)
+		maps.Copy(layers, state.Layers)
+		for name, entries := range update.Layers {
+			layers[name] = slices.Concat(layers[name], entries)
+		}
+		state.Layers = layers
 	}
 	if len(update.Messages) == 0 {
 		return state, nil
