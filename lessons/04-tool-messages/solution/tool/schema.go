@@ -4,52 +4,45 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/schema"
 )
 
 // Schema is a JSON Schema: a description, itself in JSON, of which JSON values
-// are acceptable.
-type Schema struct {
-	// JSON is the schema as a model is shown it.
-	JSON     json.RawMessage
-	resolved *jsonschema.Resolved
-}
+// are acceptable. Its field JSON is what a model is shown, and its method
+// Validate(data) says how data fails to fit.
+type Schema = schema.Schema
 
 // SchemaOf infers the schema of a JSON object from the struct type T. A field
 // is required unless its json tag has omitempty or omitzero, and its jsonschema
 // tag is its description. Keys that T lacks are not allowed.
 func SchemaOf[T any]() (*Schema, error) {
-	schema, err := jsonschema.For[T](nil)
+	inferred, err := schema.For[T]()
 	if err != nil {
 		return nil, err
 	}
-	if schema.Type != "object" {
+	if inferred.Tree().Type != "object" {
 		return nil, fmt.Errorf("%v is not a struct, and a model's arguments are always a JSON object", reflect.TypeFor[T]())
 	}
-	if schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{} // servers refuse an object without this key
-	}
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		return nil, err
-	}
-	text, err := json.Marshal(schema)
-	if err != nil {
-		return nil, err
-	}
-	return &Schema{JSON: text, resolved: resolved}, nil
+	return inferred, nil
 }
 
-// Validate says how data fails to fit s, in words that a model can act on.
-func (s *Schema) Validate(data json.RawMessage) error {
-	var value any
-	if err := json.Unmarshal(data, &value); err != nil {
-		return err
+// Check says whether args fit t.Spec.Parameters, and runs nothing. If they do
+// not, its error wraps ErrBadArguments. Any other error means that the
+// Parameters are no schema. A tool without Parameters accepts all arguments.
+func (t Tool) Check(args json.RawMessage) error {
+	if len(t.Spec.Parameters) == 0 {
+		return nil
 	}
-	if err := s.resolved.Validate(value); err != nil {
-		return fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "validating root: "))
+	parameters, err := schema.Parse(t.Spec.Parameters)
+	if err != nil {
+		return fmt.Errorf("the parameters of tool %s: %w", t.Spec.Name, err)
+	}
+	if len(args) == 0 || string(args) == "null" {
+		args = json.RawMessage("{}")
+	}
+	if err := parameters.Validate(args); err != nil {
+		return fmt.Errorf("%w: %w", ErrBadArguments, err)
 	}
 	return nil
 }

@@ -1,0 +1,73 @@
+// Package schema makes JSON Schemas and checks values against them. A schema is
+// a description, itself in JSON, of which JSON values are acceptable. Tools,
+// structured answers and questions to a person all have one.
+//
+// Role: runtime.
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"example.com/agent-workbook/shared/plainjson"
+)
+
+// Schema is a JSON Schema that is ready to check values.
+type Schema struct {
+	// JSON is the schema as a model is shown it: see Portable.
+	JSON     json.RawMessage
+	resolved *jsonschema.Resolved
+}
+
+// For infers the schema of T. A struct's field is required unless its json tag
+// has omitempty or omitzero, and its jsonschema tag is its description. Keys
+// that a struct lacks are not allowed.
+func For[T any]() (*Schema, error) {
+	tree, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: specialTypes(reflect.TypeFor[T]())})
+	if err != nil {
+		return nil, err
+	}
+	for _, node := range nodes(tree) {
+		if len(node.Types) == 1 { // the library takes a *json.RawMessage to be always null
+			node.Types = nil
+		}
+	}
+	if reflect.TypeFor[T]().Kind() == reflect.Slice && allows(tree, "array") {
+		tree.Type, tree.Types = "array", nil // null would pass for an empty list that nobody chose
+	}
+	if tree.Type == "object" && tree.Properties == nil {
+		tree.Properties = map[string]*jsonschema.Schema{} // servers refuse an object without this key
+	}
+	return New(tree)
+}
+
+// Parse reads a schema that is known only at run time. It fetches nothing, so
+// a $ref to another document is an error.
+func Parse(text json.RawMessage) (*Schema, error) {
+	var tree jsonschema.Schema
+	if err := json.Unmarshal(text, &tree); err != nil {
+		return nil, fmt.Errorf("not a JSON Schema: %w", err)
+	}
+	return New(&tree)
+}
+
+// New is Parse for a schema that is decoded already. Do not change tree afterwards.
+func New(tree *jsonschema.Schema) (*Schema, error) {
+	resolved, err := tree.Resolve(nil)
+	if err != nil {
+		return nil, fmt.Errorf("not a valid JSON Schema: %w", err)
+	}
+	shown := tree.CloneSchemas()
+	makePortable(shown)
+	text, err := plainjson.Marshal(shown)
+	if err != nil {
+		return nil, err
+	}
+	return &Schema{JSON: text, resolved: resolved}, nil
+}
+
+// Tree returns the decoded schema that s checks values against. Do not change it.
+func (s *Schema) Tree() *jsonschema.Schema { return s.resolved.Schema() }
