@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/shared/plainjson"
 )
 
 // New makes a tool from a typed function. Its spec has the name, the description
@@ -36,7 +37,7 @@ func New[In, Out any](name, description string, fn func(context.Context, In) (Ou
 		if text, ok := any(out).(string); ok {
 			return text, nil
 		}
-		encoded, err := json.Marshal(out)
+		encoded, err := plainjson.Marshal(out) // json.Marshal would write < as \u003c
 		return string(encoded), err
 	}
 	return Tool{Spec: llm.ToolSpec{Name: name, Description: description, Parameters: schema.JSON}, Run: run}, nil

@@ -64,21 +64,11 @@ func NewToolbox(tools ...Tool) (*Toolbox, error) {
 		case t.Run == nil:
 			return nil, fmt.Errorf("tool %q has no Run function", name)
 		}
-		box.tools[name] = withObjectArgs(t)
+		t = t.guarded()
+		box.tools[name] = t
 		box.specs = append(box.specs, t.Spec)
 	}
 	return box, nil
-}
-
-// withObjectArgs gives t {} for a call that has no arguments at all, such
-// as one in a history that another program wrote.
-func withObjectArgs(t Tool) Tool {
-	return Tool{Spec: t.Spec, Run: func(ctx context.Context, args json.RawMessage) (string, error) {
-		if len(args) == 0 || string(args) == "null" {
-			args = json.RawMessage("{}")
-		}
-		return t.Run(ctx, args)
-	}}
 }
 
 // Find returns the tool with this name, if there is one.

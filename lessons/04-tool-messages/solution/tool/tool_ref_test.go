@@ -73,3 +73,41 @@ func BenchmarkAnswer(b *testing.B) {
 		}
 	}
 }
+
+func TestArgumentsAreCheckedBeforeAnythingRuns(t *testing.T) {
+	handMade := tool.Tool{
+		Spec: llm.ToolSpec{Name: "tag", Parameters: json.RawMessage(`{"type":"object","properties":{"tags":{"type":["array","null"]}},"required":["tags"]}`)},
+		Run:  failsWith(errOffline),
+	}
+	assert.NoError(t, handMade.Check([]byte(`{"tags":[]}`)))
+	assert.ErrorIs(t, handMade.Check(nil), tool.ErrBadArguments)
+
+	box, err := tool.NewToolbox(handMade)
+	require.NoError(t, err)
+	assert.Contains(t, string(box.Specs()[0].Parameters), `"type":"array"`)
+	got, err := box.Answer(t.Context(), message.NewToolCall("call_1", "tag", `{"tags":7}`))
+	require.NoError(t, err)
+	assert.Contains(t, got.Text(), "bad arguments")
+
+	handMade.Spec.Parameters = json.RawMessage(`{"pattern":"(?=x)"}`) // Go's regexp has no lookahead
+	require.Error(t, handMade.Check(nil))
+	assert.NotErrorIs(t, handMade.Check(nil), tool.ErrBadArguments)
+	box, err = tool.NewToolbox(handMade)
+	require.NoError(t, err)
+	got, err = box.Answer(t.Context(), message.NewToolCall("call_1", "tag", `{}`))
+	require.NoError(t, err)
+	assert.Contains(t, got.Text(), errOffline.Error())
+}
+
+func TestTheModelReadsAResultAsItWasWritten(t *testing.T) {
+	const file = `{"a":"\u003c"}`
+	box, err := tool.NewToolbox(
+		tool.Must(tool.New("struct", "", func(context.Context, struct{}) (query, error) { return query{City: `a < b && \u003c`}, nil })),
+		tool.Must(tool.New("string", "", func(context.Context, struct{}) (string, error) { return file, nil })))
+	require.NoError(t, err)
+	for name, want := range map[string]string{"struct": `{"city":"a < b && \\u003c"}`, "string": file} {
+		got, err := box.Answer(t.Context(), message.NewToolCall("call_1", name, ""))
+		require.NoError(t, err)
+		assert.Equal(t, want, got.Text())
+	}
+}
