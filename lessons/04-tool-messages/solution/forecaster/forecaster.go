@@ -12,6 +12,7 @@ import (
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/userid"
 )
 
 // System is the forecaster's system prompt.
@@ -31,9 +32,16 @@ func Weather(_ context.Context, place Place) (string, error) {
 	return "It's always sunny in " + place.City + "!", nil
 }
 
-// Config returns the forecaster, with model as its model.
+// Config returns the forecaster, with model as its model. Its user is the one
+// that userid.With put in the run's context, or else the one that WithUser did.
 func Config(model llm.Model) (agent.Config, error) {
-	location, err := tool.New("get_user_location", "Find out where the current user is.", UserLocation)
+	locate := func(ctx context.Context, none struct{}) (string, error) {
+		if id, ok := userid.From(ctx); ok {
+			ctx = WithUser(ctx, id)
+		}
+		return UserLocation(ctx, none)
+	}
+	location, err := tool.New("get_user_location", "Find out where the current user is.", locate)
 	if err != nil {
 		return agent.Config{}, err
 	}
