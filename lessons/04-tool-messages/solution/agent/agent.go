@@ -31,6 +31,10 @@ type Config struct {
 	Model  llm.Model
 	System string // the system prompt, if any
 	Tools  []tool.Tool
+
+	// MaxRounds is how many replies of one turn may call tools: 50 if it is 0.
+	// One more fails the run with an error that wraps graph.ErrStepLimit.
+	MaxRounds int
 }
 
 // New draws an agent. It returns the builder and not the graph, so that later
@@ -39,11 +43,16 @@ func New(config Config) (*chat.Builder, error) {
 	if config.Model == nil {
 		return nil, errors.New("an agent needs a Model")
 	}
+	if config.MaxRounds < 0 {
+		return nil, errors.New("an agent's MaxRounds cannot be negative")
+	}
 	box, err := tool.NewToolbox(config.Tools...)
 	if err != nil {
 		return nil, err
 	}
-	return Cycle(CallModel(config.Model, config.System, box.Specs()), RunTools(box)), nil
+	b := Cycle(CallModel(config.Model, config.System, box.Specs()), RunTools(box))
+	config.LimitRounds(b)
+	return b, nil
 }
 
 // Compile is New for an agent that needs nothing more.

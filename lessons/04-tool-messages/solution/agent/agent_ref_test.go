@@ -1,13 +1,16 @@
 package agent_test
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
@@ -67,8 +70,9 @@ func TestAnOddReplyNeverSpoilsTheNextRequest(t *testing.T) {
 func TestAModelThatNeverStopsMeetsTheLimit(t *testing.T) {
 	_, asked, requests, err := converse(t, mock.Options{Script: []mock.Reply{calling("get_weather", `{"city":"Oslo"}`)}, RepeatLast: true})
 	assert.ErrorIs(t, err, graph.ErrStepLimit)
-	assert.Len(t, requests, 13)
-	assert.Len(t, asked, 12)
+	assert.ErrorContains(t, err, "after 50 rounds: raise MaxRounds")
+	assert.Len(t, requests, 51)
+	assert.Len(t, asked, 50)
 }
 
 func TestOpenCalls(t *testing.T) {
@@ -83,4 +87,34 @@ func TestNewRefusesABadConfig(t *testing.T) {
 	assert.ErrorContains(t, err, "needs a Model")
 	_, err = agent.Compile(agent.Config{Model: replying(message.AI("Hi."), nil), Tools: []tool.Tool{{}}})
 	assert.ErrorContains(t, err, "tool name")
+}
+
+func TestMaxRounds(t *testing.T) {
+	var asked []string
+	turn := func(maxRounds, stepLimit, rounds int, input ...message.BaseMessage) (chat.State, error) {
+		model := func(context.Context, llm.Request) (message.AIMessage, error) {
+			if rounds--; rounds < 0 {
+				return message.AI("Done."), nil
+			}
+			return message.AI("", weatherCall("call_1", "Oslo")), nil
+		}
+		b, err := agent.New(agent.Config{Model: model, Tools: []tool.Tool{weather(t, &asked)}, MaxRounds: maxRounds})
+		require.NoError(t, err)
+		b.Limit = cmp.Or(stepLimit, b.Limit)
+		g, err := b.Compile()
+		require.NoError(t, err)
+		return g.Start(chat.Add(append(input, message.Human("Rain?"))...)).Final(t.Context())
+	}
+	state, err := turn(2, 0, 3)
+	require.ErrorIs(t, err, graph.ErrStepLimit)
+	assert.NotContains(t, err.Error(), "cycle")
+	assert.Empty(t, agent.OpenCalls(state.Messages))
+	_, err = turn(2, 0, 2, state.Messages...)
+	assert.NoError(t, err, "a new turn has its own rounds")
+	_, err = turn(math.MaxInt, 0, 60)
+	assert.NoError(t, err)
+	_, err = turn(0, 200, 60)
+	assert.NoError(t, err, "a step limit of the caller's own replaces the default")
+	_, err = agent.New(agent.Config{Model: replying(message.AI("Hi."), nil), MaxRounds: -1})
+	assert.ErrorContains(t, err, "MaxRounds")
 }

@@ -16,6 +16,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
@@ -100,7 +101,13 @@ func build(config agent.Config, ask func(llm.Request) llm.Request, answer func(m
 			return model(ctx, ask(request))
 		}
 	}
-	b, err := agent.New(config)
+	// To agent.New an answer would look like one more round of tools, so the
+	// rounds are limited below, once answers have been taken out.
+	unlimited := config
+	if config.MaxRounds >= 0 { // agent.New refuses a negative one
+		unlimited.MaxRounds = math.MaxInt
+	}
+	b, err := agent.New(unlimited)
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +119,7 @@ func build(config agent.Config, ask func(llm.Request) llm.Request, answer func(m
 		}
 		return answer(update.Messages[0].(message.AIMessage)), nil
 	})
+	config.LimitRounds(b)
 	b.Reduce = Reduce
 	delete(b.Edges, agent.ModelNode)
 	delete(b.Edges, agent.ToolsNode)

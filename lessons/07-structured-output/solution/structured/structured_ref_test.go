@@ -12,6 +12,8 @@ import (
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
@@ -136,10 +138,10 @@ func TestStrictSchemaRequiresEveryKey(t *testing.T) {
 	var schema jsonschema.Schema
 	require.NoError(t, json.Unmarshal(text, &schema))
 	assert.ElementsMatch(t, []string{"station", "must", "reports", "main"}, schema.Required)
-	for _, inner := range []*jsonschema.Schema{schema.Properties["main"], schema.Properties["reports"].Items} {
+	for _, inner := range []*jsonschema.Schema{schema.Properties["main"].AnyOf[0], schema.Properties["reports"].Items} {
 		assert.ElementsMatch(t, []string{"city", "outlook", "days"}, inner.Required)
 		assert.Equal(t, "string", inner.Properties["city"].Type)
-		assert.ElementsMatch(t, []string{"string", "null"}, inner.Properties["outlook"].Types)
+		assert.Equal(t, []*jsonschema.Schema{{Type: "string"}, {Type: "null"}}, inner.Properties["outlook"].AnyOf)
 	}
 }
 
@@ -153,4 +155,18 @@ func TestStrictSchemaLeavesAnOpenSchemaAlone(t *testing.T) {
 		assert.False(t, strict)
 		assert.Equal(t, format.Schema, text)
 	}
+}
+
+func TestAnAnswerIsNoToolRound(t *testing.T) {
+	oneRound := func(config agent.Config) (*chat.Builder, error) {
+		config.MaxRounds = 1
+		return structured.New[report](config)
+	}
+	look := mock.Reply{ToolCalls: []mock.Call{{Name: "get_weather_for_location", Arguments: reportOn("Oslo")}}}
+	thread, _ := start(t, oneRound, mock.Options{Script: []mock.Reply{look, answering(reportOn("Oslo")), look, look}})
+	_, err := say(t, thread, "Oslo?")
+	require.NoError(t, err)
+	_, err = say(t, thread, "Again?")
+	require.ErrorIs(t, err, graph.ErrStepLimit)
+	assert.ErrorContains(t, err, "MaxRounds")
 }
