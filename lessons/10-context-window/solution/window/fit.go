@@ -3,6 +3,7 @@ package window
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
@@ -30,35 +31,54 @@ func IsOverflow(err error) bool { return errkind.Of(err) == "context_length" }
 //
 // If budget is less than Smallest(request), the error wraps ErrCannotFit.
 func Fit(request llm.Request, budget int) (llm.Request, error) {
-	if RequestTokens(request) <= budget {
+	messages, bare := request.Messages, request
+	bare.Messages = nil
+	room := budget - RequestTokens(bare)
+	if Total(messages) <= room {
 		return request, nil
 	}
 	if smallest := Smallest(request); budget < smallest {
 		return llm.Request{}, fmt.Errorf("%w: it needs %d tokens and the budget is %d, so shorten the question or raise the budget",
 			ErrCannotFit, smallest, budget)
 	}
-	messages := request.Messages
-	request.Messages = nil
-	room := budget - RequestTokens(request)
 	for limit := (room - Total(Split(messages).Prompt)) / 2; ; limit /= 2 {
 		var err error
-		request.Messages, err = Trim(ShortenResults(messages, max(limit, MinResult)), room)
+		request.Messages, err = Keep{Max: room}.trim(ShortenResults(messages, max(limit, MinResult)))
 		if err == nil || limit <= MinResult {
 			return request, err
 		}
 	}
 }
 
+// trim is Trim with reasoning counted, even by a Trim that adds up Tokens itself.
+// It shows Trim each reply with as much more text as its reasoning would take.
+func (k Keep) trim(messages []message.BaseMessage) ([]message.BaseMessage, error) {
+	padded := slices.Clone(messages)
+	for i, m := range messages {
+		if reply, ok := m.(message.AIMessage); ok && reply.ReasoningBytes() > 0 {
+			size := Total(messages[i:i+1]) - TokensPerItem
+			padded[i] = message.AI(strings.Repeat(" ", size*BytesPerToken))
+		}
+	}
+	kept, err := Trim(padded, k.Max)
+	// Trim drops the oldest first, so the replies that it kept are the last ones.
+	original := len(messages) - 1
+	for i, m := range slices.Backward(kept) {
+		if m.Type() == message.TypeAI {
+			for messages[original].Type() != message.TypeAI {
+				original--
+			}
+			kept[i] = messages[original]
+			original--
+		}
+	}
+	return kept, err
+}
+
 // Smallest returns the tokens in the smallest request that Fit can make: the
 // tools, the system prompt, the question, and the newest group at its shortest.
 func Smallest(request llm.Request) int {
 	parts := Split(request.Messages)
-	newest := 0
-	for i, m := range parts.Work {
-		if m.Type() == message.TypeAI {
-			newest = i
-		}
-	}
-	request.Messages = slices.Concat(parts.Prompt, parts.Question, ShortenResults(parts.Work[newest:], MinResult))
-	return RequestTokens(request)
+	request.Messages = nil
+	return RequestTokens(request) + Total(parts.Prompt) + Total(parts.Question) + Total(ShortenResults(parts.newestGroup(), MinResult))
 }

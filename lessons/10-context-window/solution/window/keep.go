@@ -10,7 +10,7 @@ import (
 // Keep says what KeepLast keeps.
 type Keep struct {
 	Max     int                           // the most that the kept messages may count
-	Count   func(message.BaseMessage) int // what one message counts; nil for Tokens
+	Count   func(message.BaseMessage) int // what one message counts; nil for its Total
 	System  bool                          // keep the leading system messages, and count them first
 	StartOn []message.Type                // what the kept tail may begin with; nil for anything
 }
@@ -20,7 +20,7 @@ type Keep struct {
 // StartOn stops it from parting one from its results.
 func KeepLast(messages []message.BaseMessage, keep Keep) []message.BaseMessage {
 	if keep.Count == nil {
-		keep.Count = Tokens
+		keep.Count = func(m message.BaseMessage) int { return Total([]message.BaseMessage{m}) }
 	}
 	room, prompt := keep.Max, 0
 	for ; keep.System && prompt < len(messages) && messages[prompt].Type() == message.TypeSystem; prompt++ {
@@ -65,6 +65,16 @@ func Split(messages []message.BaseMessage) Parts {
 		Prompt: slices.Clip(messages[:prompt]), Old: slices.Clip(messages[prompt:question]),
 		Question: slices.Clip(messages[question:work]), Work: slices.Clip(messages[work:]),
 	}
+}
+
+// newestGroup returns the last reply of p.Work, with all that follows it.
+func (p Parts) newestGroup() []message.BaseMessage {
+	for i, m := range slices.Backward(p.Work) {
+		if m.Type() == message.TypeAI {
+			return p.Work[i:]
+		}
+	}
+	return p.Work
 }
 
 func beginsTurn(m message.BaseMessage) bool {

@@ -13,6 +13,7 @@ import (
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
+	"example.com/agent-workbook/lessons/07-structured-output/solution/structured"
 )
 
 // SummaryHeading goes before a summary. Users' words end up in one, so it tells
@@ -49,53 +50,114 @@ func SummaryRequest(previous *chat.Summary, turns []message.BaseMessage, budget 
 }
 
 // summaryKeeper decides when to summarise, and what. room is what the budget
-// leaves for the conversation. Old turns may fill half of it, and the summary a
-// quarter, which leaves a quarter for the current turn.
+// leaves for the conversation, and a summary may fill a quarter of it.
 type summaryKeeper struct {
 	model        llm.Model
 	budget, room int
+	longest      int // the most tokens in a summary
 }
 
-// due returns the old turns that the summary should now take in. It goes down to
-// a quarter of the room, so that the next turn need not pay for another.
-func (k summaryKeeper) due(state chat.State) []message.BaseMessage {
-	old := Uncovered(Split(state.Messages).Old, state.Summary)
-	if Total(old) <= k.room/2 {
+// visible returns messages without those that summary covers. If the summary
+// ends in the middle of a turn, that turn keeps its question, word for word.
+func (summaryKeeper) visible(messages []message.BaseMessage, summary *chat.Summary) []message.BaseMessage {
+	rest := Uncovered(messages, summary)
+	if len(rest) == len(messages) {
+		return messages
+	}
+	covered := Split(messages[:len(messages)-len(rest)])
+	if len(rest) > 0 && beginsTurn(rest[0]) {
+		return slices.Concat(covered.Prompt, rest)
+	}
+	if len(rest) > 1 && structured.IsReminder(rest[0]) {
+		rest = rest[1:]
+	}
+	return slices.Concat(covered.Prompt, covered.Question, rest)
+}
+
+// due returns the messages that summary should take in next. That is none, unless
+// old turns fill half of the room, or Trim would drop something. It then goes
+// down to a quarter of the room, so that the next step need not pay for another.
+func (k summaryKeeper) due(messages []message.BaseMessage, summary *chat.Summary) []message.BaseMessage {
+	parts := Split(k.visible(messages, summary))
+	room := k.room - Total(parts.Prompt)
+	spare := room - Total(parts.Question)
+	if summary != nil {
+		spare -= Tokens(message.System("\n\n" + SummaryHeading + summary.Text))
+	}
+	work := ShortenResults(parts.Work, max(room/2, MinResult)) // as Fit will
+	old, turn := Total(parts.Old), Total(work)
+	if old <= room/2 && old+turn <= spare {
 		return nil
 	}
-	recent := KeepLast(old, Keep{Max: k.room / 4, StartOn: []message.Type{message.TypeHuman}})
-	return old[:len(old)-len(recent)]
-}
 
-func (k summaryKeeper) route(state chat.State) string {
-	if len(k.due(state)) > 0 {
-		return SummaryNode
-	}
-	return agent.ModelNode
-}
-
-// update is the summary node. A long backlog takes several calls. If one fails,
-// the turn goes on with what was paid for, and the next turn does the rest.
-func (k summaryKeeper) update(ctx context.Context, state chat.State) (chat.Update, error) {
-	var update chat.Update
-	budget, shrinks := k.budget, 0
-	for due := k.due(state); len(due) > 0; {
-		turns := firstTurns(due, budget/2)
-		summary, err := Summarise(ctx, k.model, cmp.Or(update.Summary, state.Summary), turns, budget)
-		switch {
-		case err == nil:
-			summary.Text = Shorten(summary.Text, max(k.room/4, MinResult)*BytesPerToken)
-			update.Summary, due = summary, due[len(turns):]
-		case IsOverflow(err) && shrinks < MaxShrinks:
-			budget, shrinks = budget/2, shrinks+1
-		case update.Summary == nil && ctx.Err() != nil, errors.Is(err, graph.ErrHalt):
-			return chat.Update{}, err
-		default:
-			stream.Report(ctx, "the summary is behind, and old turns may be left out: "+err.Error())
-			return update, nil
+	var due []message.BaseMessage
+	if turn <= min(room/2, spare) {
+		recent := KeepLast(parts.Old, Keep{Max: min(room/4, spare-turn), StartOn: []message.Type{message.TypeHuman}})
+		due = slices.Clone(parts.Old[:len(parts.Old)-len(recent)])
+	} else {
+		due = slices.Clone(parts.Old)
+		recent := KeepLast(work, Keep{Max: min(room/4, spare), StartOn: []message.Type{message.TypeAI}})
+		if rounds := parts.Work[:len(work)-max(len(recent), len(parts.newestGroup()))]; len(rounds) > 0 {
+			due = slices.Concat(due, parts.Question, rounds)
 		}
 	}
-	return update, nil
+	// A summary can only go through a message that the thread has.
+	return slices.DeleteFunc(due, func(m message.BaseMessage) bool { return m.MessageID() == "" || structured.IsReminder(m) })
+}
+
+// catchUp returns summary with all that is due taken in. A long backlog takes
+// several calls. If one fails, catchUp reports that and returns what was paid for.
+func (k summaryKeeper) catchUp(ctx context.Context, messages []message.BaseMessage, summary *chat.Summary) (*chat.Summary, error) {
+	before, budget, shrinks := summary, k.budget, 0
+	for due := k.due(messages, summary); len(due) > 0; {
+		first := firstTurns(due, budget/2)
+		longer, err := Summarise(ctx, k.model, summary, first, budget)
+		switch {
+		case err == nil:
+			longer.Text = Shorten(longer.Text, k.longest*BytesPerToken)
+			summary, due = longer, due[len(first):]
+		case IsOverflow(err) && shrinks < MaxShrinks:
+			budget, shrinks = budget/2, shrinks+1
+		case summary == before && ctx.Err() != nil, errors.Is(err, graph.ErrHalt):
+			return summary, err
+		default:
+			stream.Report(ctx, "the summary is behind, and old turns may be left out: "+err.Error())
+			return summary, nil
+		}
+		if len(due) == 0 && k.advanced(messages, before, summary) { // a longer summary leaves less room
+			before, due = summary, k.due(messages, summary)
+		}
+	}
+	return summary, nil
+}
+
+// advanced reports whether newer covers more of messages than older does.
+func (summaryKeeper) advanced(messages []message.BaseMessage, older, newer *chat.Summary) bool {
+	return len(Uncovered(messages, newer)) < len(Uncovered(messages, older))
+}
+
+// update is the summary node.
+func (k summaryKeeper) update(ctx context.Context, state chat.State) (chat.Update, error) {
+	summary, err := k.catchUp(ctx, state.Messages, state.Summary)
+	if err != nil || summary == state.Summary {
+		return chat.Update{}, err
+	}
+	return chat.Update{Summary: summary}, nil
+}
+
+// detour returns edge with one change: while a summary is due, it leads to the
+// summary node where it would have led to the model.
+func (k summaryKeeper) detour(edge chat.Edge) chat.Edge {
+	to := append([]string{SummaryNode}, edge.To...)
+	return chat.Edge{To: to, Pick: func(state chat.State, update chat.Update) ([]graph.Task, error) {
+		tasks, err := edge.Follow(state, update)
+		for i, task := range tasks {
+			if task.Node == agent.ModelNode && task.Input == nil && len(k.due(state.Messages, state.Summary)) > 0 {
+				tasks[i].Node = SummaryNode
+			}
+		}
+		return tasks, err
+	}}
 }
 
 // beside returns as much of summary as can go with request, or nil. The summary
@@ -115,17 +177,21 @@ func (k summaryKeeper) beside(request llm.Request, summary *chat.Summary) *chat.
 	return &chat.Summary{Text: Shorten(summary.Text, spare/2), Through: summary.Through}
 }
 
-// firstTurns returns as many whole turns as fit in budget, and at least one.
+// firstTurns returns as many whole turns as fit in budget. If none does, it
+// returns as many groups of the first as fit, and at least one.
 func firstTurns(messages []message.BaseMessage, budget int) []message.BaseMessage {
-	end := 0
+	turns, groups := 0, 0
 	for i, m := range messages {
 		budget -= Tokens(m)
-		if budget < 0 && end > 0 {
+		if budget < 0 && turns+groups > 0 {
 			break
 		}
-		if i+1 == len(messages) || beginsTurn(messages[i+1]) {
-			end = i + 1
+		switch {
+		case i+1 == len(messages) || beginsTurn(messages[i+1]):
+			turns = i + 1
+		case messages[i+1].Type() == message.TypeAI && !beginsTurn(m):
+			groups = i + 1
 		}
 	}
-	return messages[:end]
+	return messages[:cmp.Or(turns, groups)]
 }

@@ -17,11 +17,15 @@ const (
 // ForBytes returns the tokens in n bytes of text, rounded up.
 func ForBytes(n int) int { return (n + BytesPerToken - 1) / BytesPerToken }
 
-// Total returns the sum of Tokens over messages.
+// Total returns the sum of Tokens over messages, and of the reasoning that goes
+// back to the model with its replies.
 func Total(messages []message.BaseMessage) int {
 	total := 0
 	for _, m := range messages {
 		total += Tokens(m)
+		if reply, ok := m.(message.AIMessage); ok {
+			total += ForBytes(reply.ReasoningBytes())
+		}
 	}
 	return total
 }

@@ -1,7 +1,7 @@
 // Package window keeps an agent's requests within what its model can read.
 //
 // The thread keeps every message. Only the request shrinks: a summary stands in
-// for the oldest turns, oversized tool results are shortened, and [Trim] drops
+// for the oldest messages, oversized tool results are shortened, and [Trim] drops
 // what still does not fit. Sizes are estimates, so if the provider refuses a
 // request all the same, [Limit] shrinks it further and tries again.
 //
@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
@@ -28,7 +29,8 @@ type Options struct {
 	// Budget is the most tokens in one request, system prompt and tools included.
 	// Set it below the model's context window, which must hold the reply too.
 	Budget int
-	// Summarise keeps a running summary of old turns, and does not just drop them.
+	// Summarise keeps a running summary of old turns, and of the early rounds of
+	// a long one, and does not just drop them.
 	Summarise bool
 }
 
@@ -38,27 +40,24 @@ func New(config agent.Config, options Options, build func(agent.Config) (*chat.B
 	if config.Model == nil {
 		return nil, errors.New("an agent needs a Model")
 	}
-	bare := llm.Request{Messages: []message.BaseMessage{message.System(config.System)}}
-	for _, t := range config.Tools {
-		bare.Tools = append(bare.Tools, t.Spec)
+	room, err := options.Room(config)
+	if err != nil {
+		return nil, err
 	}
-	fixed := RequestTokens(bare)
-	if options.Budget <= fixed {
-		return nil, fmt.Errorf("%w: the system prompt and tools take %d tokens of a budget of %d, so raise it",
-			ErrCannotFit, fixed, options.Budget)
-	}
-	keeper := summaryKeeper{model: config.Model, budget: options.Budget, room: options.Budget - fixed}
-	limited := Limit(config.Model, options.Budget)
+	model := config.Model
 	if !options.Summarise {
-		config.Model = limited
+		config.Model = Limit(model, options.Budget)
 		return build(config)
 	}
 
 	// The node knows the summary, but only the model sees the finished request.
-	config.Model = func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
-		summary, _ := ctx.Value(summaryKey{}).(*chat.Summary)
-		request.Messages = WithSummary(request.Messages, keeper.beside(request, summary))
-		return limited(ctx, request)
+	config.Model = func(ctx context.Context, request llm.Request) (reply message.AIMessage, err error) {
+		seen, inNode := ctx.Value(summaryKey{}).(*chat.State)
+		if !inNode {
+			seen = new(chat.State)
+		}
+		reply, seen.Summary, err = options.Ask(ctx, model, request, seen.Summary)
+		return reply, err
 	}
 	b, err := build(config)
 	if err != nil {
@@ -69,14 +68,42 @@ func New(config agent.Config, options Options, build func(agent.Config) (*chat.B
 		return nil, fmt.Errorf("%w: a summary needs an agent with a node named %q", graph.ErrInvalid, agent.ModelNode)
 	}
 	b.Nodes[agent.ModelNode] = func(ctx context.Context, state chat.State) (chat.Update, error) {
-		return callModel(context.WithValue(ctx, summaryKey{}, state.Summary), state)
+		seen := state
+		update, err := callModel(context.WithValue(ctx, summaryKey{}, &seen), state)
+		if err == nil && seen.Summary != state.Summary {
+			update.Summary = seen.Summary
+		}
+		return update, err
 	}
-	// A step of its own saves the summary, even if the reply then fails.
-	b.AddNode(SummaryNode, keeper.update)
-	delete(b.Edges, graph.Start)
-	b.AddRouter(graph.Start, keeper.route, SummaryNode, agent.ModelNode)
-	b.AddEdge(SummaryNode, agent.ModelNode)
+
+	// A summary that is due when a turn begins has a step of its own.
+	if b.Nodes[SummaryNode] != nil {
+		return nil, fmt.Errorf("%w: two nodes are named %q", graph.ErrInvalid, SummaryNode)
+	}
+	keeper := summaryKeeper{model: model, budget: options.Budget, room: room, longest: max(room/4, MinResult)}
+	for i, edge := range b.Edges[graph.Start] {
+		if slices.Contains(edge.To, agent.ModelNode) {
+			b.Edges[graph.Start][i] = keeper.detour(edge)
+			b.Nodes[SummaryNode] = keeper.update
+			b.Edges[SummaryNode] = []chat.Edge{{To: []string{agent.ModelNode}}}
+		}
+	}
 	return b, nil
+}
+
+// Room returns what o.Budget leaves beside the system prompt and the tools of
+// config. If that is nothing, the error wraps ErrCannotFit.
+func (o Options) Room(config agent.Config) (int, error) {
+	bare := llm.Request{Messages: []message.BaseMessage{message.System(config.System)}}
+	for _, t := range config.Tools {
+		bare.Tools = append(bare.Tools, t.Spec)
+	}
+	fixed := RequestTokens(bare)
+	if o.Budget <= fixed {
+		return 0, fmt.Errorf("%w: the system prompt and tools take %d tokens of a budget of %d, so raise it",
+			ErrCannotFit, fixed, o.Budget)
+	}
+	return o.Budget - fixed, nil
 }
 
 type summaryKey struct{}
