@@ -1,9 +1,10 @@
 package message
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
+
+	"example.com/agent-workbook/shared/plainjson"
 )
 
 // ToolCall is the model's request that our code run a tool.
@@ -21,19 +22,19 @@ type ToolCall struct {
 }
 
 // NewToolCall makes a call from the arguments as a model wrote them. Empty
-// and null arguments mean {}; broken ones go to InvalidArgs.
+// and null arguments mean {}; broken ones go to InvalidArgs. Args is spelled
+// as plainjson.Clean spells it, so it is the same after a thread is reloaded.
 func NewToolCall(id, name, arguments string) ToolCall {
 	call := ToolCall{ID: id, Name: name, Args: json.RawMessage("{}")}
 	trimmed := strings.TrimSpace(arguments)
 	if trimmed == "" || trimmed == "null" {
 		return call
 	}
-	var compact bytes.Buffer
-	if trimmed[0] != '{' || json.Compact(&compact, []byte(trimmed)) != nil {
+	if trimmed[0] != '{' || !json.Valid([]byte(trimmed)) {
 		call.InvalidArgs = arguments
 		return call
 	}
-	call.Args = compact.Bytes()
+	call.Args = plainjson.Clean([]byte(trimmed))
 	return call
 }
 

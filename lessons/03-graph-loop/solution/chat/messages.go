@@ -5,7 +5,7 @@ import (
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
-	"example.com/agent-workbook/shared/smalljson"
+	"example.com/agent-workbook/shared/plainjson"
 )
 
 // Messages is a list of runtime messages whose JSON is that of stored
@@ -29,13 +29,16 @@ func (ms Messages) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads an array of stored messages.
 func (ms *Messages) UnmarshalJSON(data []byte) error {
 	var stored []message.SerializedMessage
-	err := smalljson.Unmarshal(data, &stored)
+	err := json.Unmarshal(data, &stored)
 	if err != nil {
 		return err
 	}
 	*ms, err = convert.Each(stored, func(m message.SerializedMessage) (message.BaseMessage, error) {
 		if m.Type == TypeRemove {
 			return Remove{ID: m.ID}, nil
+		}
+		for i, call := range m.ToolCalls {
+			m.ToolCalls[i].Args = plainjson.Clean(call.Args) // saving wrote < as \u003c
 		}
 		return convert.ToRuntime(m)
 	})
