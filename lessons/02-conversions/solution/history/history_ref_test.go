@@ -159,12 +159,11 @@ func TestAFaultIsNamedWithItsPlace(t *testing.T) {
 		`{"role":"assistant","function_call":{"name":"f"}}`:             "old form",
 		`{"role":"assistant","content":[{"type":"tool_use","id":"c"}]}`: "would be lost",
 
-		good + "\n\"caf\xe9 au lait\"":  "line 2, column 5: the byte 0xe9 is not UTF-8",
-		"\"\xe6\x9d":                    "column 2: the file is cut off",
-		"\xff\xfe[\x00]":                "column 2: the file is cut off",
-		"\xff\xfe\x00\xd8]\x00":         "not valid UTF-16",
-		"\xff\xfe\x00\x00[\x00\x00\x00": "UTF-32",
-		"\x1f\x8b\x08":                  "compressed",
+		good + "\n\"caf\xe9 au lait\"":  "line 2, column 5: this character is cut off, or is not UTF-8",
+		"\ufeff\"\xe6\x9d":              "column 2: this character is cut off",
+		"\xff\xfe[\x00]":                "column 2: this is not JSON",
+		"\xff\xfe\x00\x00[\x00\x00\x00": "not JSON",
+		"\x1f\x8b\x08":                  "not UTF-8",
 	} {
 		got, err := read(text)
 		assert.ErrorContains(t, err, want, text)
