@@ -6,6 +6,10 @@
 // messages may stand in an array, one after another as in JSON Lines, or under
 // the key "messages" of a request. The text may be UTF-8 or UTF-16.
 //
+// Content may also stand under LangChain's "content_blocks", or be a refusal.
+// Parts of reasoning go to the message's Reasoning, without their signatures,
+// and a part that repeats one of the message's calls is left out.
+//
 // The reader is generous about spelling and strict about meaning. Where it
 // would have to guess, or to drop something that was said, it returns an
 // [*Error] instead.

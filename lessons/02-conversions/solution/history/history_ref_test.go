@@ -105,6 +105,64 @@ func TestOtherSpellingsOfAMessage(t *testing.T) {
 	}
 }
 
+func TestWhatDumpsOfRepliesHold(t *testing.T) {
+	const (
+		yes     = `{"type":"text","text":"Yes."}`
+		thought = `"content":[` + yes + `],"reasoning":"Hm."`
+		calls   = `"tool_calls":[{"id":"c","name":"f","args":{}}]`
+		called  = `"content":"",` + calls
+	)
+	for _, c := range [][2]string{
+		{`"content":[{"type":"reasoning","reasoning":"Hm."},` + yes + `]`, thought},
+		{`"content":[{"type":"reasoning","summary":[{"type":"summary_text","text":"Hm."}]},` + yes + `]`, thought},
+		{`"content":[{"type":"thinking","thinking":"Hm.","signature":"x"},{"type":"redacted_thinking","data":"x"},` + yes + `]`, thought},
+		{`"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm."}]},` + yes + `]`, thought},
+		{`"content":[{"type":"reasoning_content","reasoning_content":{"text":"Hm."}},` + yes + `]`, thought},
+		{`"content":[` + yes + `],"additional_kwargs":{"reasoning":{"summary":[{"text":"Hm."}]}}`, thought},
+		{`"content":[` + yes + `],"parts":[{"type":"step-start"},{"type":"reasoning","reasoning":"Hm."},` + yes + `],"toolInvocations":[]`, thought},
+		{`"content_blocks":[{"type":"reasoning","reasoning":"Hm."},` + yes + `]`, thought},
+		{`"content":[],"contentBlocks":[` + yes + `],"additional_kwargs":{"reasoning_content":"Hm."}`, thought},
+		{`"content":[` + yes + `],"content_blocks":[{"type":"reasoning","reasoning":"Hm."},` + yes + `],"reasoning":"Hm."`, thought},
+		{`"content":[{"type":"thinking","thinking":"A."},{"type":"thinking","thinking":"B."}]`, `"content":"","reasoning":"A.\n\nB."`},
+
+		{`"content":[{"type":"function_call","id":"fc_1","call_id":"c"}],` + calls, called},
+		{`"content":[{"type":"functionCall","functionCall":{"name":"f"}}],` + calls, called},
+		{`"content_blocks":[{"type":"tool_call","id":"c","name":"f"}],` + calls, called},
+		{`"content_blocks":[{"type":"tool_call","id":"c","name":"f"}],"content":[{"type":"tool_call","id":"c","name":"f"}]`, called},
+
+		{`"content":"","additional_kwargs":{"refusal":"No."}`, `"content":"No."`},
+		{`"content":"Yes.","additional_kwargs":{"refusal":null}`, `"content":"Yes."`},
+		{`"content":"Yes.","refusal":"No."`, `"content":[` + yes + `,{"type":"text","text":"No."}]`},
+		{`"content":[{"type":"refusal","refusal":"Yes."}]`, `"content":[` + yes + `]`},
+		{`"content":"Yes.","experimental_attachments":[{"contentType":"image/png","url":"a.png"}]`, `"content":[` + yes + `,{"type":"image","url":"a.png"}]`},
+		{`"content":"","usage_metadata":{"input_token_details":{"cache_read":1}},"usage":null`, `"content":"","usage":{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0,"cached_tokens":1}`},
+		{`"content":"","usage":{"reasoning_tokens":2}`, `"content":"","usage":{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0,"reasoning_tokens":2}`},
+	} {
+		got, err := read(`{"type":"ai","data":{` + c[0] + `}}`)
+		require.NoError(t, err, c[0])
+		data, err := json.Marshal(got)
+		require.NoError(t, err)
+		assert.JSONEq(t, `[{"id":"","type":"ai",`+c[1]+`}]`, string(data), c[0])
+	}
+}
+
+func TestNothingThatWasSaidIsDropped(t *testing.T) {
+	for _, fields := range []string{
+		`"parts":[{"type":"tool-invocation","toolInvocation":{"toolCallId":"k1"}}]`,
+		`"parts":[{"type":"file","mimeType":"image/png","data":"AA"}]`,
+		`"toolInvocations":[{"toolCallId":"k1"}]`,
+		`"images":["AA"]`,
+		`"experimental_attachments":[{"contentType":"application/pdf","url":"a.pdf"}]`,
+		`"content_blocks":[{"type":"function_call","call_id":"c"}]`,
+	} {
+		_, err := read(`{"role":"assistant","content":"Yes.",` + fields + `}`)
+		require.Error(t, err, fields)
+		assert.Regexp(t, "would be lost|cannot be stored", err.Error())
+	}
+	_, err := read(`{"role":"user","content":[{"type":"thinking","thinking":"Hm."}]}`)
+	assert.ErrorContains(t, err, "only an AI message")
+}
+
 func TestStoredFormatOneLosesNothing(t *testing.T) {
 	const path = "../../../01-message-types/solution/message/testdata/stored-v1.jsonl"
 	data, err := os.ReadFile(path)

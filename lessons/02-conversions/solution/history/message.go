@@ -23,13 +23,16 @@ func (r *reader) message(v value) message.SerializedMessage {
 	}
 	extra := r.object(o.get("additional_kwargs"), `"additional_kwargs"`)
 	m.ToolCalls = r.calls(o, extra)
-	m.Content = r.content(o, m.ToolCalls)
+	r.content(&m, o, extra)
 
-	if _, has := o["content"]; !has && len(m.ToolCalls) == 0 && len(m.Content.Parts) == 0 && m.Content.Text == "" {
+	if _, has := o["content"]; !has && !o.get("content_blocks").present() && len(m.ToolCalls) == 0 && silent(m.Content) {
 		r.fail(v, `the message has no "content"`)
 	}
 	if m.Type != message.TypeAI && len(m.ToolCalls) > 0 {
 		r.fail(v, "only an AI message can call tools, and this is a %s message", m.Type)
+	}
+	if m.Type != message.TypeAI && m.Reasoning != "" {
+		r.fail(v, "only an AI message can have reasoning, and this is a %s message", m.Type)
 	}
 	if answers := o.get("tool_call_id"); m.Type != message.TypeTool && r.id(answers, `"tool_call_id"`) != "" {
 		r.fail(answers, `the message is ambiguous: it has a "tool_call_id", but is a %s message`, m.Type)
@@ -93,13 +96,20 @@ func (r *reader) speaker(in value, labels ...value) message.Type {
 func (r *reader) replyDetails(m *message.SerializedMessage, o, extra object) {
 	metadata := r.object(o.get("response_metadata"), `"response_metadata"`)
 	usage := r.object(o.get("usage", "usage_metadata"), "the usage")
+	read := r.object(usage.get("prompt_tokens_details", "input_token_details"), "the details of the usage")
+	written := r.object(usage.get("completion_tokens_details", "output_token_details"), "the details of the usage")
 	m.Usage = message.Usage{
 		PromptTokens:     r.count(usage.get("prompt_tokens", "input_tokens")),
 		CompletionTokens: r.count(usage.get("completion_tokens", "output_tokens")),
 		TotalTokens:      r.count(usage.get("total_tokens")),
+		CachedTokens:     cmp.Or(r.count(usage.get("cached_tokens")), r.count(read.get("cached_tokens", "cache_read"))),
+		ReasoningTokens:  cmp.Or(r.count(usage.get("reasoning_tokens")), r.count(written.get("reasoning_tokens", "reasoning"))),
 	}
 	m.FinishReason = cmp.Or(r.text(o.get("finish_reason"), `"finish_reason"`), r.text(metadata.get("finish_reason"), `"finish_reason"`))
-	m.Reasoning = cmp.Or(r.text(o.get("reasoning", "reasoning_content"), "the reasoning"), r.text(extra.get("reasoning_content"), "the reasoning"))
+	m.Reasoning = cmp.Or(
+		r.thought(o.get("reasoning", "reasoning_content", "thinking"), thoughtDepth),
+		r.thought(extra.get("reasoning_content", "reasoning"), thoughtDepth),
+		m.Reasoning) // from the parts
 	m.Opaque = r.opaque(o.get("opaque"))
 }
 
