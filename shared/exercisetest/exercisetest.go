@@ -1,14 +1,17 @@
 // Package exercisetest makes the failures of an exercise's tests worth reading.
 //
-// A test starts with [Begin] and hands the result to testify:
+// A test starts with [Begin], and checks with [Equal] and the methods of [T]:
 //
 //	x := exercisetest.Begin(t)
 //	x.Given("history  %s", transcript)
 //	x.Why("A message that is sent twice must not appear twice.")
-//	require.Equal(x, want, got, "Merge kept both versions of m2.")
+//	exercisetest.Equal(x, want, got, "Merge kept both versions of m2.")
 //
 // A failure then says what went wrong, what was tried, what was wanted and
 // what came instead, why that matters, and how to get a hint.
+//
+// A T can also be handed to testify. Its reports are then reworded by pattern,
+// which a new version of testify may defeat, so new tests should not rely on it.
 //
 // Role: test support.
 package exercisetest

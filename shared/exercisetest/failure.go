@@ -65,6 +65,7 @@ var phrasings = []struct {
 	pattern   *regexp.Regexp
 	want, got string
 }{
+	{whole(`Received unexpected error:\n<nil>`), "no error", nilInsideError},
 	{whole(`Received unexpected error:\n(.*)`), "no error", "the error: $1"},
 	{whole(`An error is expected but got nil\..*`), "an error", "no error"},
 	{whole(`Expected error with (.*) in chain but got nil\.`), "an error that wraps $1", "no error"},

@@ -71,7 +71,7 @@ func score(ctx context.Context, c *course.Course, e *course.Exercise) (float64, 
 	if err := errors.Join(sourceErr, mutantsErr, testsErr); err != nil {
 		return 0, err
 	}
-	fates, err := try(ctx, e.Reference, source, mutants, tests)
+	fates, err := try(ctx, path.Join(e.TestDir(), path.Base(e.File)), source, mutants, tests)
 	if err != nil {
 		return 0, err
 	}

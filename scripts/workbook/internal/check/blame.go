@@ -34,10 +34,13 @@ func (c *Checker) Blame(ctx context.Context, r Result) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(culprits) == 0 {
-		return stillToDo(e, untouched(suspects)), nil
+	switch {
+	case len(culprits) > 0:
+		return accuse(e, culprits), nil
+	case len(suspects) > 0 && len(untouched(suspects)) == 0:
+		return fmt.Sprintf("%s also fails with the references in place of your other answers, so look at %s itself.", e.ID, e.ID), nil
 	}
-	return accuse(e, culprits), nil
+	return stillToDo(e, untouched(suspects)), nil
 }
 
 // suspects returns the earlier exercises that e's tests can reach and that do
@@ -48,8 +51,16 @@ func (c *Checker) suspects(e *course.Exercise) ([]workspace.Standing, error) {
 		return nil, err
 	}
 	needs := c.Copy.Course.Needs(e.Package())
-	earlier := standings[:slices.IndexFunc(standings, func(s workspace.Standing) bool { return s.Exercise == e })]
-	return slices.DeleteFunc(earlier, func(s workspace.Standing) bool { return s.Skipped || !needs[s.Package()] }), nil
+	position := slices.IndexFunc(standings, func(s workspace.Standing) bool { return s.Exercise == e })
+	var suspects []workspace.Standing
+	for i, s := range standings {
+		// The main track runs on a deeper exercise's code, although its number is higher.
+		comesFirst := i < position || s.Track == course.Deeper
+		if comesFirst && needs[s.Package()] && !s.Skipped && !s.SetAside && s.File != e.File {
+			suspects = append(suspects, s)
+		}
+	}
+	return suspects, nil
 }
 
 func (c *Checker) passesWith(ctx context.Context, e *course.Exercise, replaced []workspace.Standing) (bool, error) {
@@ -114,7 +125,7 @@ func stillToDo(e *course.Exercise, todo []workspace.Standing) string {
 	first := todo[0]
 	skip := first.ID
 	switch {
-	case first.Lesson == e.Lesson:
+	case first.Lesson == e.Lesson || first.Track == course.Deeper:
 	case first.Lesson.Number == e.Lesson.Number-1:
 		skip = fmt.Sprint(first.Lesson.Number)
 	default:

@@ -5,13 +5,10 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/agent-workbook/scripts/workbook/internal/course"
@@ -67,7 +64,9 @@ func (c *Checker) Check(ctx context.Context, exercises []*course.Exercise, repor
 		}
 		verdict, err := c.judge(shared[e.Package()], e)
 		switch {
-		case err != nil || alone || !verdict.CutShort():
+		case err != nil:
+		case alone || !verdict.CutShort():
+			verdict, err = c.confirm(ctx, e, gocmd.Run{Overlay: overlay}, verdict)
 		case verdict.hungAlone():
 			delete(shared, e.Package()) // one wait for the timeout is enough
 		default:
@@ -88,6 +87,9 @@ func (c *Checker) Check(ctx context.Context, exercises []*course.Exercise, repor
 }
 
 func statusOf(s workspace.Standing, v Verdict) workspace.Status {
+	if s.Hash == "" {
+		return workspace.Todo // the file is gone, whatever the rest of its package does
+	}
 	if s.Untouched && (v.Status == workspace.Failed || v.Status == workspace.Broken) {
 		return workspace.Todo
 	}
@@ -100,7 +102,20 @@ func (c *Checker) try(ctx context.Context, e *course.Exercise, run gocmd.Run) (V
 	if err != nil {
 		return Verdict{}, err
 	}
-	return c.judge(report, e)
+	verdict, err := c.judge(report, e)
+	if err != nil {
+		return verdict, err
+	}
+	return c.confirm(ctx, e, run, verdict)
+}
+
+func (c *Checker) confirm(ctx context.Context, e *course.Exercise, run gocmd.Run, verdict Verdict) (Verdict, error) {
+	tests, err := c.Copy.Course.Tests(e)
+	if err != nil {
+		return verdict, err
+	}
+	run.Package, run.Tests, run.Timeout = e.Package(), tests, c.Timeout
+	return Confirm(ctx, e, run, verdict, c.test)
 }
 
 func (c *Checker) judge(report *gocmd.Report, e *course.Exercise) (Verdict, error) {
@@ -128,31 +143,8 @@ func (c *Checker) test(ctx context.Context, run gocmd.Run) (*gocmd.Report, error
 	if _, err := os.Stat(c.Copy.Path("go.mod")); errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("your copy's go.mod is gone. ./workbook update brings it back")
 	}
-	wait := c.beginWait(run.Package, run.Timeout)
+	wait := c.beginWait(run)
 	defer wait.end()
 	run.OnPhase = wait.enter
 	return c.Copy.Module().Test(ctx, run)
-}
-
-// courseTests returns the course's version of each test file, and each file of
-// a test helper such as exercisetest, that the learner changed or removed. A
-// weakened test must not give a pass.
-func (c *Checker) courseTests(e *course.Exercise) (gocmd.Overlay, error) {
-	sources, err := c.Copy.Course.Sources()
-	if err != nil {
-		return nil, err
-	}
-	overlay := gocmd.Overlay{}
-	for name, source := range sources {
-		isTest := strings.HasSuffix(name, "_test.go")
-		judges := isTest && path.Dir(name) == e.Package() ||
-			!isTest && path.Ext(name) == ".go" && strings.HasSuffix(path.Dir(name), "test")
-		if !judges || !c.Copy.Edited(name) || c.Copy.Course.ExerciseAt(name) != nil {
-			continue
-		}
-		if overlay[name], err = c.Copy.Course.Render(source); err != nil {
-			return nil, fmt.Errorf("read the course's tests: %w", err)
-		}
-	}
-	return overlay, nil
 }

@@ -89,14 +89,14 @@ func TestALongWaitSaysWhatItIsFor(t *testing.T) {
 		said := make(chan string, 9)
 		c := &Checker{Copy: &workspace.Copy{Course: coursetest.Load(t, repo)}, Waiting: func(reason string) { said <- reason }}
 		began := time.Now()
-		w := c.beginWait("lessons/02-greetings/greet", time.Minute)
+		w := c.beginWait(gocmd.Run{Package: "lessons/02-greetings/greet", Timeout: time.Minute})
 		assert.Equal(t, "Compiling lessons/02-greetings/greet. If Go has not compiled SQLite on this machine yet, that takes over a minute.", <-said)
 		assert.Equal(t, 2*time.Second, time.Since(began))
 		w.enter(gocmd.Testing)
 		assert.Equal(t, "The tests are still running. They have 1m0s in all.", <-said)
 		w.end()
 
-		c.beginWait("lessons/01-words/words", time.Minute).end()
+		c.beginWait(gocmd.Run{Package: "lessons/01-words/words", Timeout: time.Minute}).end()
 		<-time.After(time.Hour)
 		assert.Empty(t, said, "a short wait needs no words")
 	})

@@ -28,7 +28,18 @@ func (c *Checker) Explain(r Result, look view.View) string {
 	switch v := r.Verdict; {
 	case r.Standing.Hash == "":
 		parts = []string{look.Prose(fmt.Sprintf("%s is gone. ./workbook reset %s brings back its starter.", r.Standing.File, r.Standing.ID))}
+	case v.Race != nil:
+		parts = c.explainRace(v, r.Standing.Exercise, look)
 	case v.Status == workspace.Passed:
+		if printed := files.Lines(v.Printed); len(printed) > 0 {
+			if len(printed) > headLines {
+				printed = append(printed[:headLines], fmt.Sprintf("... and %d more lines. To see all: go test -v ./%s -run %s", len(printed)-headLines, r.Standing.Package(), r.Standing.TestPrefix()))
+			}
+			parts = append(parts, look.Dim("Your code printed this during the tests of "+r.Standing.ID+":")+"\n"+shorten([]byte(strings.Join(printed, "\n"))))
+		}
+		if v.NoDetector != "" {
+			parts = append(parts, look.Yellow(look.Prose("The race detector could not run, so a data race in this exercise may go unseen. It needs a C compiler, such as gcc, and CGO_ENABLED=1. Go said:\n"+term.Safe(v.NoDetector))))
+		}
 	case v.Status == workspace.Unavailable:
 		parts = []string{look.Prose(term.Safe("unavailable: " + v.Needs))}
 	case v.Status == workspace.Broken:
@@ -75,6 +86,8 @@ func (c *Checker) explainFailure(v Verdict, look view.View) []string {
 			c.trace(report.Crash, look))
 	case report.Bloated:
 		parts = append(parts, look.Prose(name+" took over 2 GiB of memory, and was stopped. Look for a loop that never ends."))
+	case bytes.Contains(report.Crash, []byte("fatal error: stack overflow")):
+		parts = append(parts, look.Prose(explainRecursion(report.Crash)), c.trace(report.Crash, look))
 	case report.Crash != nil:
 		parts = append(parts, crashMessage(report.Crash), c.trace(report.Crash, look))
 	case stopped || len(v.Failures) == 0 && len(v.Missing) > 0:
@@ -85,6 +98,14 @@ func (c *Checker) explainFailure(v Verdict, look view.View) []string {
 		parts = append(parts, "Every test passed, but the test program then failed.")
 	}
 	return append(parts, look.Dim(look.Prose(tally(v))))
+}
+
+func explainRecursion(crash []byte) string {
+	text := "Stack overflow: a function calls itself without end, directly or through other functions."
+	if bytes.Contains(crash, []byte("arshalJSON(")) {
+		text += " json.Marshal calls a value's MarshalJSON method, and json.Unmarshal calls its UnmarshalJSON. So inside those methods, give them a value of another type, and never the receiver."
+	}
+	return text
 }
 
 // parentOutput is what the tests around a subtest printed.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,10 @@ type Verdict struct {
 	Failures []*gocmd.Test // that failed, were skipped or never ended; no parent of another
 	Missing  []string      // that never started
 	Needs    string        // the service that is unavailable
+	Printed  []byte        // what the code printed in the tests that passed
+
+	Race       []byte // the race detector's report, if it found one
+	NoDetector string // why the race detector could not confirm a pass
 }
 
 // Judge reads the verdict on the named tests from a report, which may hold
@@ -36,6 +41,7 @@ func Judge(report *gocmd.Report, tests []string) Verdict {
 			v.Missing = append(v.Missing, name)
 		case len(flawed) == 0:
 			v.Passes++
+			v.Printed = append(v.Printed, printedBy(family)...)
 		}
 		for _, test := range flawed {
 			if needs, ok := unavailable(test); ok {
@@ -55,6 +61,17 @@ func Judge(report *gocmd.Report, tests []string) Verdict {
 		v.Status = workspace.Passed
 	}
 	return v
+}
+
+// testLog matches what t.Log writes, with its further lines.
+var testLog = regexp.MustCompile(`(?m)^ {4,}\S+\.go:\d+: .*\n(?: {8}.*\n)*`)
+
+func printedBy(tests []*gocmd.Test) []byte {
+	var printed []byte
+	for _, test := range tests {
+		printed = append(printed, testLog.ReplaceAll(test.Output, nil)...)
+	}
+	return printed
 }
 
 // CutShort reports whether the run ended before its tests did.

@@ -17,7 +17,7 @@ import (
 
 var (
 	compileError = regexp.MustCompile(`^(?:\.[/\\])?(\S.*?\.go):(\d+)(?::(\d+))?: `)
-	stackFrame   = regexp.MustCompile(`(?m)^\t.*/(lessons/\d\d-.*\.go):(\d+)`)
+	stackFrame   = regexp.MustCompile(`(?m)^\s.*/(lessons/\d\d-.*\.go):(\d+)`)
 	crashNoise   = regexp.MustCompile(`(?m) \[recovered(, repanicked)?\]|^\[signal .*\n|^runtime: .*\n`)
 )
 
@@ -43,7 +43,7 @@ func (c *Checker) ExplainBuild(output, own string, look view.View) string {
 	switch other := c.Copy.Course.ExerciseAt(file); {
 	case file == own:
 	case other != nil:
-		text += look.Prose(fmt.Sprintf("\n\nThat file is exercise %s. Mend it first, or start it again: ./workbook reset %s", other.ID, other.ID))
+		text += look.Prose(fmt.Sprintf("\n\nThat file is exercise %s. Fix it first, or start it again: ./workbook reset %s", other.ID, other.ID))
 	case !c.Copy.Edited(file):
 		text += look.Prose("\n\nYou have not changed that file. It relies on the names and signatures in the starters, so check that you kept them.")
 	}

@@ -23,8 +23,8 @@ type wait struct {
 }
 
 // beginWait explains one run of the go command on a package.
-func (c *Checker) beginWait(pkg string, timeout time.Duration) *wait {
-	return c.waitFor(func(phase gocmd.Phase) string { return c.reason(phase, pkg, timeout) })
+func (c *Checker) beginWait(run gocmd.Run) *wait {
+	return c.waitFor(func(phase gocmd.Phase) string { return c.reason(phase, run) })
 }
 
 // beginTask explains any number of runs as one wait. They must use the checker
@@ -65,9 +65,13 @@ func (w *wait) end() {
 	w.timer.Stop()
 }
 
-func (c *Checker) reason(phase gocmd.Phase, pkg string, timeout time.Duration) string {
+func (c *Checker) reason(phase gocmd.Phase, run gocmd.Run) string {
+	pkg := run.Package
 	if phase == gocmd.Testing {
-		return fmt.Sprintf("The tests are still running. They have %s in all.", timeout)
+		return fmt.Sprintf("The tests are still running. They have %s in all.", run.Timeout)
+	}
+	if run.Race {
+		return "The tests pass. Compiling them again with the race detector, since this exercise shares data between goroutines. The first time on a machine, that can take a few minutes."
 	}
 	reason := "Compiling " + pkg + "."
 	if phase == gocmd.Downloading {
@@ -81,6 +85,6 @@ func (c *Checker) reason(phase gocmd.Phase, pkg string, timeout time.Duration) s
 
 // Build compiles a lesson's program, and returns its path.
 func (c *Checker) Build(ctx context.Context, lesson *course.Lesson) (string, error) {
-	defer c.beginWait(lesson.Dir(), 0).end()
+	defer c.beginWait(gocmd.Run{Package: lesson.Dir()}).end()
 	return c.Copy.Module().Build(ctx, lesson.Dir(), c.Copy.ProgramDir())
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -113,24 +114,31 @@ func (a *app) selection(id string) (course.Selection, error) {
 	return selection, nil
 }
 
-// exercises resolves a command's optional ID. With none it takes the current
-// exercise, and once all is done it returns errAllDone.
+// exercises resolves a command's optional ID. A lesson stands for its main
+// track and the optional exercises that are begun. With no ID it takes the
+// current exercise, and once all is done it returns errAllDone.
 func (a *app) exercises(w *workspace.Copy, args []string) ([]*course.Exercise, error) {
-	if len(args) > 0 {
-		selection, err := a.selection(args[0])
-		if err == nil && len(selection.Exercises()) == 0 {
-			err = fmt.Errorf("lesson %s has no exercises", args[0])
-		}
-		return selection.Exercises(), err
-	}
 	standings, err := w.Standings()
 	if err != nil {
 		return nil, err
 	}
-	if current := standings.Current(); current != nil {
-		return []*course.Exercise{current}, nil
+	if len(args) == 0 {
+		if current := standings.Current(); current != nil {
+			return []*course.Exercise{current}, nil
+		}
+		return nil, errAllDone
 	}
-	return nil, errAllDone
+	selection, err := a.selection(args[0])
+	if err != nil {
+		return nil, err
+	}
+	exercises := slices.DeleteFunc(selection.Exercises(), func(e *course.Exercise) bool {
+		return selection.Only == nil && e.Track != course.Main && standings.Of(e).SetAside
+	})
+	if len(exercises) == 0 {
+		return nil, fmt.Errorf("lesson %s has no exercises", args[0])
+	}
+	return exercises, nil
 }
 
 var errAllDone = wrongCall{errors.New("every exercise is done, so there is no current one. Name one, such as 1.1")}

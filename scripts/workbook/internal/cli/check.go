@@ -30,7 +30,7 @@ func (a *app) checkCommand() *cobra.Command {
 			}
 			exercises, err := a.exercises(w, args)
 			if errors.Is(err, errAllDone) && len(a.course.Exercises()) > 0 {
-				exercises, err = a.course.Exercises(), nil
+				exercises, err = counted(w)
 			}
 			if err != nil {
 				return err
@@ -47,6 +47,16 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
+// counted returns every exercise that is not set aside.
+func counted(w *workspace.Copy) ([]*course.Exercise, error) {
+	standings, err := w.Standings()
+	var exercises []*course.Exercise
+	for _, s := range standings.Counted() {
+		exercises = append(exercises, s.Exercise)
+	}
+	return exercises, err
+}
+
 func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*course.Exercise, asJSON bool) error {
 	out := a.stdout
 	if asJSON {
@@ -59,9 +69,15 @@ func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*co
 	}
 	var checked workspace.Standings
 	var first *check.Result // the one to explain
+	var remarks []string    // on passes
 	err = checker.Check(ctx, exercises, func(r check.Result) {
 		checked = append(checked, r.Standing)
 		fmt.Fprintln(out, v.Verdict(r.Standing))
+		if r.Standing.Status == workspace.Passed {
+			if remark := checker.Explain(r, v); remark != "" && !slices.Contains(remarks, remark) {
+				remarks = append(remarks, remark)
+			}
+		}
 		if first == nil || urgency(r) > urgency(*first) {
 			first = &r
 		}
@@ -74,14 +90,14 @@ func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*co
 			return err
 		}
 	}
+	for _, remark := range remarks {
+		fmt.Fprintf(out, "\n%s\n", remark)
+	}
 	if first.Standing.Status != workspace.Passed {
 		if err := explainFailure(ctx, out, checker, *first); err != nil {
 			return err
 		}
 		return exitCode(exitFailed)
-	}
-	if remark := checker.Explain(*first, v); remark != "" {
-		fmt.Fprintf(out, "\n%s\n", remark)
 	}
 	if asJSON {
 		return nil
@@ -93,7 +109,7 @@ func (a *app) check(ctx context.Context, checker *check.Checker, exercises []*co
 func urgency(r check.Result) int {
 	switch r.Standing.Status {
 	case workspace.Passed:
-		return min(len(r.Restored), 1)
+		return 1
 	case workspace.Unavailable:
 		return 2
 	default:
@@ -118,12 +134,18 @@ func (a *app) moveOn(ctx context.Context, checker *check.Checker, before, checke
 		return err
 	}
 	last := checked[len(checked)-1]
-	if len(checked) == 1 && !last.Skipped {
+	if last.SetAside {
+		a.say("\n%s holds the reference. To write it yourself: ./workbook reset %s", last.ID, last.ID)
+	} else if len(checked) == 1 && !last.Skipped {
 		a.say("\nCompare yours with the reference: ./workbook diff %s", last.ID)
 	}
 	// The score takes a compile of its own, so checking one exercise again does not repeat it.
-	if standings.Finished(last.Lesson) && (len(checked) > 1 || !before.Finished(last.Lesson)) {
+	isOwnRuntime := last.Track == course.Deeper && !last.SetAside
+	if standings.Finished(last.Lesson) && (len(checked) > 1 || !before.Finished(last.Lesson) || isOwnRuntime) {
 		a.say("\nLesson %02d is finished. See it run: ./workbook run %d", last.Lesson.Number, last.Lesson.Number)
+		if more := view.GoingFurther(standings.In(last.Lesson)); more != "" {
+			a.say("%s", more)
+		}
 		if score, err := checker.Score(ctx, last.Lesson); err != nil && ctx.Err() == nil {
 			a.warn("LangGraph's recorded cases were not replayed: " + err.Error())
 		} else if score != "" {

@@ -19,12 +19,13 @@ type entry struct {
 	Title  string           `json:"title"`
 	File   string           `json:"file"`
 	Status workspace.Status `json:"status"`
+	Track  course.Track     `json:"track"`
 }
 
 func writeJSON(w io.Writer, standings workspace.Standings) error {
 	entries := []entry{}
 	for _, s := range standings {
-		entries = append(entries, entry{s.ID, s.Title, s.File, s.Status})
+		entries = append(entries, entry{s.ID, s.Title, s.File, s.Status, s.Track})
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"example.com/agent-workbook/scripts/workbook/internal/course"
@@ -36,6 +38,11 @@ func (a *app) replacingCommand(name, what string, source func(*course.Exercise) 
 			if err != nil {
 				return err
 			}
+			// Steps share a file, which starts with the first of them and ends with the last.
+			all := slices.Clone(exercises)
+			exercises = slices.DeleteFunc(exercises, func(e *course.Exercise) bool {
+				return name == "reset" && slices.Contains(all, e.StepBefore) || name == "skip" && slices.Contains(all, e.StepAfter)
+			})
 			tree := course.Tree{}
 			for _, e := range exercises {
 				if tree[e.File], err = a.course.Render(source(e)); err != nil {

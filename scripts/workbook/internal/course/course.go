@@ -12,8 +12,8 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -41,30 +41,16 @@ type Lesson struct {
 	Number    int
 	Name      string // "03-graph-loop"
 	Title     string
-	Page      *markdown.Page // nil if the lesson has no text yet
-	Exercises []*Exercise
-}
-
-// An Exercise is one file for the learner to fill in.
-type Exercise struct {
-	Lesson *Lesson
-	Number int
-	ID     string // "3.2"
-	Title  string
-	Line   int // of its heading in the lesson's text
-	Hints  []string
-
-	File      string // in the copy; empty if the text names no starter
-	Starter   string // in the repository
-	Reference string // in the repository
+	Page      *markdown.Page           // nil if the lesson has no text yet
+	Pages     map[Track]*markdown.Page // Page, and the optional pages that exist
+	Exercises []*Exercise              // of all tracks
 }
 
 var (
-	lessonName      = regexp.MustCompile(`^(\d\d)-[a-z0-9-]+$`)
-	lessonTitle     = regexp.MustCompile(`^Lesson \d+: `)
-	exerciseHeading = regexp.MustCompile(`^Exercise (\d{1,3}\.(\d{1,3})): (.+)$`)
-	moduleLine      = regexp.MustCompile(`(?m)^module\s+(\S+)`)
-	goLine          = regexp.MustCompile(`(?m)^go\s+(\S+)`)
+	lessonName  = regexp.MustCompile(`^(\d\d)-[a-z0-9-]+$`)
+	lessonTitle = regexp.MustCompile(`^Lesson \d+: `)
+	moduleLine  = regexp.MustCompile(`(?m)^module\s+(\S+)`)
+	goLine      = regexp.MustCompile(`(?m)^go\s+(\S+)`)
 )
 
 // Load reads the course in fsys. The release orders versions of the course.
@@ -90,11 +76,9 @@ func Load(fsys fs.FS, release int) (*Course, error) {
 		if m == nil || !entry.IsDir() {
 			continue
 		}
-		lesson := &Lesson{Name: entry.Name(), Title: entry.Name()}
+		lesson := &Lesson{Name: entry.Name(), Title: entry.Name(), Pages: map[Track]*markdown.Page{}}
 		lesson.Number, _ = strconv.Atoi(m[1])
-		if text, err := fs.ReadFile(fsys, lesson.Text()); err == nil {
-			lesson.read(markdown.Parse(text))
-		}
+		lesson.read(fsys)
 		c.Lessons = append(c.Lessons, lesson)
 	}
 	return c, nil
@@ -104,62 +88,40 @@ func Load(fsys fs.FS, release int) (*Course, error) {
 func (l *Lesson) Dir() string { return "lessons/" + l.Name }
 
 // Text is the path of the lesson's text.
-func (l *Lesson) Text() string { return l.Dir() + "/README.md" }
+func (l *Lesson) Text() string { return l.TextOf(Main) }
 
-func (l *Lesson) read(page *markdown.Page) {
-	l.Page = page
-	for i, heading := range page.Headings {
-		if i == 0 && heading.Level == 1 {
-			l.Title = lessonTitle.ReplaceAllString(heading.Text, "")
-		}
-		m := exerciseHeading.FindStringSubmatch(heading.Text)
-		if m == nil {
-			continue
-		}
-		end := len(page.Lines) + 1
-		for _, next := range page.Headings[i+1:] {
-			if next.Level <= heading.Level {
-				end = next.Line
-				break
-			}
-		}
-		e := &Exercise{Lesson: l, ID: m[1], Title: strings.ReplaceAll(m[3], "`", ""), Line: heading.Line}
-		e.Number, _ = strconv.Atoi(m[2])
-		e.read(page, end)
-		l.Exercises = append(l.Exercises, e)
+// TextOf is the path of the page that holds a track's exercises.
+func (l *Lesson) TextOf(track Track) string {
+	if track == Main {
+		return l.Dir() + "/README.md"
 	}
+	return l.Dir() + "/" + string(track) + ".md"
 }
 
-// read takes the exercise's file and hints from the lines before end.
-func (e *Exercise) read(page *markdown.Page, end int) {
-	for _, link := range page.Links {
-		file, _, _ := link.Local()
-		if rest, ok := strings.CutPrefix(path.Clean(file), "_starter/"); ok && link.Line > e.Line && link.Line < end {
-			dir := e.Lesson.Dir()
-			e.File, e.Starter, e.Reference = dir+"/"+rest, dir+"/_starter/"+rest, dir+"/solution/"+rest
-			break
+func (l *Lesson) read(fsys fs.FS) {
+	for _, track := range Tracks {
+		if text, err := fs.ReadFile(fsys, l.TextOf(track)); err == nil {
+			l.Pages[track] = markdown.Parse(text)
+			l.readExercises(track, l.Pages[track])
 		}
 	}
-	for _, fold := range page.Folds {
-		if IsHint(fold) && fold.Line > e.Line && fold.Line < end {
-			e.Hints = append(e.Hints, fold.Body)
+	slices.SortStableFunc(l.Exercises, func(a, b *Exercise) int {
+		if a.Track == b.Track {
+			return 0 // verify reports a page whose numbers are out of order
 		}
+		return a.Number - b.Number
+	})
+	l.Page = l.Pages[Main]
+	if l.Page != nil && len(l.Page.Headings) > 0 && l.Page.Headings[0].Level == 1 {
+		l.Title = lessonTitle.ReplaceAllString(l.Page.Headings[0].Text, "")
 	}
 }
-
-// IsHint reports whether a folded block is a hint.
-func IsHint(fold markdown.Fold) bool { return strings.HasPrefix(fold.Summary, "Hint ") }
-
-// Package is the folder, in the copy, of the exercise's file and tests.
-func (e *Exercise) Package() string { return path.Dir(e.File) }
-
-// TestPrefix is how the names of the exercise's tests start.
-func (e *Exercise) TestPrefix() string { return fmt.Sprintf("TestExercise%d_", e.Number) }
 
 // Exercises returns every exercise that has a file, in order.
 func (c *Course) Exercises() []*Exercise { return Selection{Lessons: c.Lessons}.Exercises() }
 
-// ExerciseAt returns the exercise whose file in the copy is name, or nil.
+// ExerciseAt returns the exercise whose file in the copy is name, or nil. Of
+// several steps it returns the first.
 func (c *Course) ExerciseAt(name string) *Exercise {
 	for _, e := range c.Exercises() {
 		if e.File == name {
@@ -171,7 +133,7 @@ func (c *Course) ExerciseAt(name string) *Exercise {
 
 // Tests names the test functions that must pass for the exercise to pass.
 func (c *Course) Tests(e *Exercise) ([]string, error) {
-	sources, err := fs.Glob(c.FS, path.Dir(e.Reference)+"/*_test.go")
+	sources, err := fs.Glob(c.FS, e.TestDir()+"/*_test.go")
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 const CopyModule = "mywork"
 
 // roots are the parts of the repository that a copy is made from.
-var roots = []string{"lessons", "docs", "shared", "scripts/conformance", "go.mod", "go.sum"}
+var roots = []string{"lessons", "docs", "shared", "internal", "scripts/conformance", "go.mod", "go.sum"}
 
 // A Tree maps slash-separated paths to the content of files.
 type Tree map[string][]byte
@@ -32,7 +32,8 @@ func CopyPath(name string) (string, bool) {
 		strings.HasPrefix(path.Base(name), "."),
 		strings.HasSuffix(name, "_ref_test.go"),
 		strings.Contains(name, "/testdata/fuzz/"),
-		parts[0] == "shared" && (isTest || slices.Contains(parts, "testdata")):
+		slices.Contains(parts, "_steps"),
+		(parts[0] == "shared" || parts[0] == "internal") && (isTest || slices.Contains(parts, "testdata")):
 		return name, false
 	case parts[0] != "lessons" || len(parts) < 3:
 		return name, true
@@ -102,6 +103,9 @@ func (c *Course) Fresh() (Tree, error) {
 		return nil, err
 	}
 	for _, e := range c.Exercises() {
+		if e.Track == Deeper || e.StepBefore != nil {
+			continue
+		}
 		if tree[e.File], err = c.Render(e.Starter); err != nil {
 			return nil, err
 		}

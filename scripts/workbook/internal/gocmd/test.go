@@ -20,6 +20,7 @@ type Run struct {
 	Overlay  Overlay
 	Timeout  time.Duration // for the tests, not for compiling them
 	FailFast bool
+	Race     bool // use the race detector
 	Env      []string
 	OnPhase  func(Phase) // may be nil; called from another goroutine
 }
@@ -76,6 +77,9 @@ func (m Module) Test(ctx context.Context, run Run) (*Report, error) {
 	if run.FailFast {
 		args = append(args, "-failfast")
 	}
+	if run.Race {
+		args = append(args, "-race")
+	}
 	runCtx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	cmd, scratch, err := m.prepare(runCtx, run.Overlay, "test", append(args, "./"+run.Package)...)
@@ -85,7 +89,8 @@ func (m Module) Test(ctx context.Context, run Run) (*Report, error) {
 	defer scratch.remove()
 
 	r := &reader{run: run, stop: stop, byName: map[string]*Test{}}
-	cmd.Env = append(cmd.Env, run.Env...)
+	// Without WORKBOOK_CHECK, the tests of a project that is not begun skip.
+	cmd.Env = append(append(cmd.Env, "WORKBOOK_CHECK=1"), run.Env...)
 	cmd.Stdout, cmd.Stderr = r, r
 	r.testsBegin = func() {
 		// The -timeout flag does not cover code that hangs before the first test.

@@ -27,6 +27,16 @@ func (v *verifier) claims(e *exercise, patience time.Duration) []job {
 		return false
 	})}
 
+	// The reference's own run was of the last step, and had no race detector.
+	if e.StepAfter != nil || e.Race {
+		jobs = append(jobs, v.claim(e, "reference", gocmd.Run{Overlay: gocmd.Overlay{e.File: e.reference}, Timeout: passTimeout}, func(verdict check.Verdict) bool {
+			if verdict.Status != workspace.Passed {
+				v.fault(e.Reference, 0, "the reference does not pass %s\n%s", e.ID, clip(verdict.Report.Build)+evidence(verdict))
+			}
+			return verdict.Status == workspace.Passed
+		}))
+	}
+
 	if later := v.laterStarters(e.Exercise); len(later) > 0 {
 		jobs = append(jobs, v.claim(e, "order", gocmd.Run{Overlay: later, Timeout: passTimeout}, func(verdict check.Verdict) bool {
 			switch verdict.Status {
@@ -72,8 +82,21 @@ func (v *verifier) claim(e *exercise, kind string, run gocmd.Run, holds func(che
 			return nil
 		}
 		report, err := v.module.Test(ctx, run)
-		if err != nil || !holds(check.Judge(report, e.tests)) {
+		if err != nil {
 			return err
+		}
+		verdict := check.Judge(report, e.tests)
+		if kind != "order" {
+			if verdict, err = check.Confirm(ctx, e.Exercise, run, verdict, v.module.Test); err != nil {
+				return err
+			}
+		}
+		if verdict.NoDetector != "" && !v.Strict {
+			v.note("left out: the race detector on %s (%s)", e.ID, verdict.NoDetector)
+			return nil
+		}
+		if !holds(verdict) {
+			return nil
 		}
 		return v.memory.remember(key)
 	}

@@ -25,9 +25,9 @@ var sections = []string{"What you will build", "The idea", "Predict", "Exercises
 // An exercise is one that has all that its runs need.
 type exercise struct {
 	*course.Exercise
-	tests    []string
-	starter  []byte
-	mistakes []mistake
+	tests              []string
+	starter, reference []byte
+	mistakes           []mistake
 }
 
 type mistake struct {
@@ -61,7 +61,15 @@ func (v *verifier) checkOutline(lesson *course.Lesson) {
 			last = headings[i].Line
 		}
 	}
-	if n := len(lesson.Exercises); v.scope.Only == nil && (n < minExercises || n > maxExercises) {
+	for _, track := range course.Tracks[1:] {
+		name := path.Base(lesson.TextOf(track))
+		isLinked := slices.ContainsFunc(lesson.Page.Links, func(l markdown.Link) bool { return strings.HasPrefix(l.Target, name) })
+		if lesson.Pages[track] != nil && !isLinked {
+			v.fault(text, 0, "the lesson must link to its %s", name)
+		}
+	}
+	main := slices.DeleteFunc(slices.Clone(lesson.Exercises), func(e *course.Exercise) bool { return e.Track != course.Main })
+	if n := len(main); v.scope.Only == nil && (n < minExercises || n > maxExercises) {
 		v.fault(text, 0, "a lesson has four or five exercises, each under a heading like \"### Exercise %d.1: Title\"; this one has %d", lesson.Number, n)
 	}
 }
@@ -85,13 +93,13 @@ func (v *verifier) checkExercises(lesson *course.Lesson) []*exercise {
 			continue
 		}
 		if want := fmt.Sprintf("%d.%d", lesson.Number, i+1); e.ID != want {
-			v.fault(lesson.Text(), e.Line, "exercise %s stands where %s should; number them in order", e.ID, want)
+			v.fault(e.Text(), e.Line, "exercise %s stands where %s should; number them in order", e.ID, want)
 		}
 		if len(e.Hints) != wantHints || slices.Contains(e.Hints, "") {
-			v.fault(lesson.Text(), e.Line, "exercise %s needs three hints with text, each in <details><summary>Hint N</summary>; it has %d", e.ID, len(e.Hints))
+			v.fault(e.Text(), e.Line, "exercise %s needs three hints with text, each in <details><summary>Hint N</summary>; it has %d", e.ID, len(e.Hints))
 		}
 		if len(own) < minMistakes {
-			v.fault(lesson.Text(), e.Line, "exercise %s needs at least two patches named testdata/mistakes/%s-NAME.patch; it has %d", e.ID, e.ID, len(own))
+			v.fault(e.Text(), e.Line, "exercise %s needs at least two patches named testdata/mistakes/%s-NAME.patch; it has %d", e.ID, e.ID, len(own))
 		}
 		if ready := v.gather(e, own); ready != nil {
 			whole = append(whole, ready)
@@ -109,13 +117,13 @@ func (v *verifier) checkExercises(lesson *course.Lesson) []*exercise {
 }
 
 func (v *verifier) gather(e *course.Exercise, patches []string) *exercise {
-	text := e.Lesson.Text()
+	text := e.Text()
 	if e.File == "" {
 		v.fault(text, e.Line, "exercise %s names no file; link to its starter, as in [`chat/merge.go`](_starter/chat/merge.go)", e.ID)
 		return nil
 	}
-	if first := v.course.ExerciseAt(e.File); first != e {
-		v.fault(text, e.Line, "exercises %s and %s name the same starter; give each a file of its own", first.ID, e.ID)
+	if first := v.course.ExerciseAt(e.File); first != e && e.StepBefore == nil {
+		v.fault(text, e.Line, "exercises %s and %s name the same starter; give each a file of its own, or put them in a row as steps", first.ID, e.ID)
 		return nil
 	}
 	starter, starterErr := fs.ReadFile(v.course.FS, e.Starter)
@@ -124,7 +132,9 @@ func (v *verifier) gather(e *course.Exercise, patches []string) *exercise {
 		v.fault(text, e.Line, "exercise %s needs both %s and %s", e.ID, e.Starter, e.Reference)
 		return nil
 	}
-	v.checkStarter(e, starter, reference)
+	if e.StepBefore == nil {
+		v.checkStarter(e, starter, reference)
+	}
 	tests, err := v.course.Tests(e)
 	if err != nil {
 		return nil // checkSources reports a file that does not parse
@@ -133,7 +143,7 @@ func (v *verifier) gather(e *course.Exercise, patches []string) *exercise {
 		v.fault(e.Reference, 0, "exercise %s has no test; write %sName in a test file beside this one", e.ID, e.TestPrefix())
 		return nil
 	}
-	ready := &exercise{Exercise: e, tests: tests, starter: v.course.Rewrite(e.Starter, starter)}
+	ready := &exercise{Exercise: e, tests: tests, starter: v.course.Rewrite(e.Starter, starter), reference: v.course.Rewrite(e.Reference, reference)}
 	for _, name := range patches {
 		wrong, err := v.plant(e, name, reference)
 		var at *patch.Error
@@ -174,12 +184,12 @@ func (v *verifier) checkWhole() {
 		}
 	}
 	for i, lesson := range v.course.Lessons {
-		if lesson.Number != i+1 {
-			v.fault(lesson.Dir(), 0, "this lesson stands where lesson %02d should; number them in order", i+1)
+		if want := i + min(v.course.Lessons[0].Number, 1); lesson.Number != want {
+			v.fault(lesson.Dir(), 0, "this lesson stands where lesson %02d should; number them in order", want)
 			break
 		}
 	}
-	for _, name := range append(v.filesUnder("shared"), v.filesUnder("scripts/conformance")...) {
+	for _, name := range slices.Concat(v.filesUnder("shared"), v.filesUnder("internal"), v.filesUnder("scripts/conformance")) {
 		if _, ok := course.CopyPath(name); ok && isSource(name) {
 			v.checkSource(name, nil)
 		}

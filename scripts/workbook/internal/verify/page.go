@@ -24,8 +24,10 @@ type page struct {
 func (v *verifier) pages() []*page {
 	var pages []*page
 	for _, lesson := range v.scope.Lessons {
-		if lesson.Page != nil && v.scope.Only == nil {
-			pages = append(pages, &page{lesson.Page, lesson.Text(), true})
+		for _, track := range course.Tracks {
+			if lesson.Pages[track] != nil && v.scope.Only == nil {
+				pages = append(pages, &page{lesson.Pages[track], lesson.TextOf(track), true})
+			}
 		}
 	}
 	if v.Only != nil {

@@ -150,7 +150,9 @@ func patience(report *gocmd.Report, e *exercise) time.Duration {
 func (v *verifier) vet(ctx context.Context, exercises []*exercise) error {
 	starters := gocmd.Overlay{}
 	for _, e := range exercises {
-		starters[e.File] = e.starter
+		if e.StepBefore == nil {
+			starters[e.File] = e.starter
+		}
 	}
 	var patterns []string
 	for _, lesson := range v.scope.Lessons {
@@ -222,11 +224,12 @@ func clip(text string) string {
 }
 
 // laterStarters returns the starters of the exercises after e in its lesson.
-// No lesson imports a later one, so those cannot matter.
+// No lesson imports a later one, so those cannot matter. A deeper exercise does
+// not count, because it holds its reference until the learner chooses otherwise.
 func (v *verifier) laterStarters(e *course.Exercise) gocmd.Overlay {
 	overlay, needs := gocmd.Overlay{}, v.course.Needs(e.Package())
 	for _, later := range e.Lesson.Exercises[slices.Index(e.Lesson.Exercises, e)+1:] {
-		if starter, err := v.course.Render(later.Starter); err == nil && needs[later.Package()] && later.File != e.File {
+		if starter, err := v.course.Render(later.Starter); err == nil && needs[later.Package()] && later.File != e.File && later.Track != course.Deeper {
 			overlay[later.File] = starter
 		}
 	}

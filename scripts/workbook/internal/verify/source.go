@@ -61,6 +61,9 @@ func (v *verifier) checkSource(name string, lesson *course.Lesson) {
 	if lesson == nil || lesson.Page == nil || !strings.HasSuffix(name, "_test.go") {
 		return
 	}
+	if at := readsTestdata.FindIndex(data); at != nil && strings.Contains(name, "/solution/") && !strings.HasSuffix(name, "_ref_test.go") {
+		v.fault(name, bytes.Count(data[:at[0]], []byte("\n"))+1, "read a test's data with //go:embed, so that check can use the course's version when a learner changes it")
+	}
 	for _, decl := range file.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && strings.HasPrefix(fn.Name.Name, "TestExercise") {
 			if problem := v.testProblem(name, file, fn, lesson); problem != "" {
@@ -69,6 +72,8 @@ func (v *verifier) checkSource(name string, lesson *course.Lesson) {
 		}
 	}
 }
+
+var readsTestdata = regexp.MustCompile(`\b(os|filepath)\.\w+\(.*"(\.\./)*testdata\b`)
 
 func firstDifference(a, b []string) int {
 	i := 0
@@ -87,7 +92,7 @@ func (v *verifier) checkImport(name string, line int, imported string, lesson *c
 	other, isLesson := strings.CutPrefix(dir, "lessons/")
 	switch {
 	case !copied:
-		v.fault(name, line, "a copy does not hold %s; import only lessons and shared/", dir)
+		v.fault(name, line, "a copy does not hold %s; import only lessons, shared/ and internal/", dir)
 	case strings.Contains(dir, "/_starter"):
 		v.fault(name, line, "import the package under solution/; the copy rewrites the path")
 	case isLesson && strings.HasPrefix(name, "shared/"):
@@ -107,8 +112,8 @@ func (v *verifier) testProblem(name string, file *ast.File, fn *ast.FuncDecl, le
 		return ""
 	case strings.HasSuffix(name, "_ref_test.go"):
 		return "would not reach a copy; move it to a file whose name does not end in _ref_test.go"
-	case path.Dir(name) != path.Dir(lesson.Exercises[i].Reference):
-		return "must sit beside " + lesson.Exercises[i].Reference
+	case path.Dir(name) != lesson.Exercises[i].TestDir():
+		return "must sit beside " + path.Join(lesson.Exercises[i].TestDir(), path.Base(lesson.Exercises[i].File))
 	case !strings.HasSuffix(file.Name.Name, "_test"):
 		return "must be in the external test package, " + file.Name.Name + "_test, so that any correct answer passes"
 	case fn.Body == nil || len(fn.Body.List) == 0 || !callsBegin(fn.Body.List[0]):
@@ -140,6 +145,9 @@ func (v *verifier) checkStarter(e *course.Exercise, starter, reference []byte) {
 		if m := unsolvedCall.FindStringSubmatch(line); m != nil && m[1] != e.ID {
 			v.fault(e.Starter, i+1, "this is exercise %s, but the starter names %s", e.ID, m[1])
 		}
+	}
+	if e.Track == course.Project || e.StepAfter != nil {
+		return // the learner chooses every name in a whole program
 	}
 	given, wanted := declarations(starter), declarations(reference)
 	if given == nil || wanted == nil {

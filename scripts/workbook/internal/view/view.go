@@ -3,6 +3,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -77,9 +78,12 @@ func (v View) rows(standings workspace.Standings, current *course.Exercise) stri
 		if s.Exercise == current {
 			pointer = v.Bold("> ")
 		}
-		if s.Skipped {
+		switch {
+		case s.SetAside && s.Track != course.Main:
+			remark = " (" + string(s.Track) + ", optional)"
+		case s.Skipped:
 			remark = " (the reference)"
-		} else if s.Status == workspace.Todo && !s.Untouched {
+		case s.Status == workspace.Todo && !s.Untouched:
 			remark = " (changed, not checked)"
 		}
 		title := s.Title
@@ -101,7 +105,7 @@ func (v View) List(lessons []*course.Lesson, standings workspace.Standings, curr
 	var text strings.Builder
 	for _, lesson := range lessons {
 		own := standings.In(lesson)
-		text.WriteString(v.Bold(fmt.Sprintf("%02d %s", lesson.Number, lesson.Title)) + v.Dim(fmt.Sprintf("  %d/%d", own.Done(), len(own))) + "\n")
+		text.WriteString(v.Bold(fmt.Sprintf("%02d %s", lesson.Number, lesson.Title)) + v.Dim(fmt.Sprintf("  %d/%d", own.Done(), cmp.Or(len(own.Counted()), len(own)))) + "\n")
 		if full || current != nil && current.Lesson == lesson {
 			text.WriteString(v.rows(own, current))
 		}
@@ -111,7 +115,7 @@ func (v View) List(lessons []*course.Lesson, standings workspace.Standings, curr
 
 // Progress is a bar and a count of the exercises that are done.
 func (v View) Progress(standings workspace.Standings) string {
-	done, total := standings.Done(), len(standings)
+	done, total := standings.Done(), len(standings.Counted())
 	count := fmt.Sprintf("%d/%d done", done, total)
 	width := 30
 	if v.Columns > 0 {
@@ -127,7 +131,21 @@ func (v View) Progress(standings workspace.Standings) string {
 // Heading names an exercise, the place to edit and the place to read.
 func (v View) Heading(e *course.Exercise, place string) string {
 	return fmt.Sprintf("%s\n  edit  %s\n  read  %s", v.Bold(v.Prose("Exercise "+e.ID+": "+e.Title)),
-		v.Cyan(place), v.Cyan(fmt.Sprintf("%s:%d", e.Lesson.Text(), e.Line)))
+		v.Cyan(place), v.Cyan(fmt.Sprintf("%s:%d", e.Text(), e.Line)))
+}
+
+// GoingFurther points to the optional exercises that are not begun, or is "".
+func GoingFurther(standings workspace.Standings) string {
+	var lines []string
+	for _, s := range standings {
+		if s.SetAside && s.Track != course.Main {
+			lines = append(lines, fmt.Sprintf("  %s  %s (%s)", s.ID, s.Title, s.Text()))
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return "To go further, if you like:\n" + strings.Join(lines, "\n")
 }
 
 // NextHint shows the next hint, or all of them once none is left. It ends by

@@ -114,6 +114,7 @@ func (s *session) press(ctx context.Context, key byte) {
 		s.turnTo(cmp.Or(standings.After(e), s.focus))
 		s.recheck(ctx)
 	default:
+		s.insist = true
 		s.recheck(ctx)
 	}
 }

@@ -27,7 +27,7 @@ func scan(w *workspace.Copy) snapshot {
 		}
 		return nil
 	}
-	for _, root := range []string{"lessons", "shared", "go.mod"} {
+	for _, root := range []string{"lessons", "shared", "internal", "go.mod"} {
 		_ = fs.WalkDir(os.DirFS(w.Dir), root, mark) // mark returns no error
 	}
 	for _, e := range w.Course.Exercises() {

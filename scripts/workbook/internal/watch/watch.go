@@ -15,6 +15,8 @@ import (
 
 	"example.com/agent-workbook/scripts/workbook/internal/check"
 	"example.com/agent-workbook/scripts/workbook/internal/course"
+	"example.com/agent-workbook/scripts/workbook/internal/view"
+	"example.com/agent-workbook/scripts/workbook/internal/workspace"
 )
 
 // pollEvery is how often files are read. Polling finds saves that change
@@ -31,6 +33,7 @@ type session struct {
 	focus    *course.Exercise // nil once all is done
 	passed   *course.Exercise // the one that c compares
 	finished *course.Lesson   // just now, so r runs it
+	insist   bool             // the learner asked for a check, so show even a starter's failure
 	err      error
 }
 
@@ -117,7 +120,15 @@ func (s *session) check(ctx context.Context) {
 		s.screen.clear(status)
 		return
 	}
-	s.screen.set(status, "Checking "+e.ID+".")
+	// An untouched exercise is still checked, which compiles it while the learner reads.
+	greet := !s.insist && s.isUntouched(e)
+	s.insist = false
+	if greet {
+		s.screen.clear(blame)
+		s.screen.set(result, s.checker.Task(e, s.screen.view))
+	} else {
+		s.screen.set(status, "Checking "+e.ID+".")
+	}
 	s.start(ctx, &s.checking, func(jobCtx context.Context, checker *check.Checker, post poster) error {
 		var r check.Result
 		if err := checker.Check(jobCtx, []*course.Exercise{e}, func(got check.Result) { r = got }); err != nil {
@@ -127,11 +138,19 @@ func (s *session) check(ctx context.Context) {
 			post(func() { s.moveOn(ctx, r) })
 			return nil
 		}
+		if greet {
+			return nil
+		}
 		post(func() { s.showFailure(r) })
 		found, err := checker.Blame(jobCtx, r)
 		post(func() { s.screen.set(blame, s.screen.view.Yellow(s.screen.view.Prose(found))) })
 		return err
 	})
+}
+
+func (s *session) isUntouched(e *course.Exercise) bool {
+	standings, err := s.checker.Copy.Standings()
+	return err == nil && standings.Of(e).Untouched
 }
 
 func (s *session) showFailure(r check.Result) {
@@ -172,14 +191,15 @@ func (s *session) moveOn(ctx context.Context, r check.Result) {
 		s.check(ctx)
 		return
 	}
-	s.finish(ctx, e.Lesson)
+	s.finish(ctx, e.Lesson, standings)
 }
 
 // finish scores a lesson, then checks the next exercise.
-func (s *session) finish(ctx context.Context, lesson *course.Lesson) {
+func (s *session) finish(ctx context.Context, lesson *course.Lesson, standings workspace.Standings) {
 	v := s.screen.view
 	s.finished = lesson
 	s.screen.add(news, "\n"+v.Green(fmt.Sprintf("Lesson %02d is finished.", lesson.Number))+" Press r to see it run.")
+	s.screen.add(news, view.GoingFurther(standings.In(lesson)))
 	s.screen.set(status, "Replaying LangGraph's recorded cases on your code.")
 	s.showFooter()
 	s.start(ctx, &s.checking, func(jobCtx context.Context, checker *check.Checker, post poster) error {

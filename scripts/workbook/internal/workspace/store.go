@@ -29,7 +29,8 @@ type manifest struct {
 	Format  int               `json:"format"`
 	Version course.Version    `json:"version"`
 	Earlier []string          `json:"earlier,omitempty"` // the hashes of versions updated from
-	Files   map[string]string `json:"files"`             // path to hash; for an exercise, its starter's
+	Files   map[string]string `json:"files"`             // path to hash; for an exercise, what it starts as
+	Deeper  []string          `json:"deeper,omitempty"`  // the files of deeper exercises
 }
 
 type progress struct {

@@ -48,6 +48,11 @@ func (w *Copy) Update(tool string) (*Changes, error) {
 	for name, data := range tree {
 		next.Files[name] = files.Hash(data)
 	}
+	for _, e := range w.Course.Exercises() {
+		if e.Track == course.Deeper {
+			next.Deeper = append(next.Deeper, e.File)
+		}
+	}
 	if old := w.Version(); old != version && old.Hash != "" {
 		next.Earlier = append(next.Earlier, old.Hash)
 	}
@@ -57,7 +62,7 @@ func (w *Copy) Update(tool string) (*Changes, error) {
 		return nil, err
 	}
 	if err := w.apply(changes, tree, tool); err != nil {
-		return nil, fmt.Errorf("%w. None of your work is lost: mend that, then run update to finish", err)
+		return nil, fmt.Errorf("%w. None of your work is lost: fix that, then run update to finish", err)
 	}
 	if changes.Recheck, err = w.forgetVerdicts(next); err != nil {
 		return nil, err
@@ -87,8 +92,11 @@ func (w *Copy) plan(next manifest) (*Changes, error) {
 	slices.Sort(names)
 	exercises := map[string]bool{}
 	for _, e := range w.Course.Exercises() {
-		exercises[e.File] = true
-		if was := w.manifest.Files[e.File]; was != "" && was != next.Files[e.File] {
+		was := w.manifest.Files[e.File]
+		// An edit from when the file was given code is no answer, and may not fit what is around it.
+		wasGiven := e.Track == course.Deeper && was != "" && !slices.Contains(w.manifest.Deeper, e.File)
+		exercises[e.File] = !wasGiven
+		if was != "" && was != next.Files[e.File] && e.Track != course.Deeper && e.StepBefore == nil {
 			changes.Restarted = append(changes.Restarted, e)
 		}
 	}
