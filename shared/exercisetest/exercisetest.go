@@ -22,6 +22,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -54,6 +55,8 @@ type T struct {
 // by mistake, which would pass whatever they had written.
 func Begin(t testing.TB) *T {
 	t.Helper()
+	// Endless recursion would take many seconds to fill the usual gigabyte.
+	debug.SetMaxStack(128 << 20)
 	dir, err := os.Getwd()
 	if err != nil {
 		t.Fatalf("cannot tell which lesson this test belongs to: %v", err)

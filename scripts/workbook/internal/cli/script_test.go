@@ -49,6 +49,10 @@ func runScripts(t *testing.T, dir string) {
 			env.Setenv("GO_TELEMETRY_CHILD", "2") // or go leaves a process writing in HOME
 			return os.CopyFS(repo, coursetest.Files())
 		},
+		Condition: func(string) (bool, error) { // the only one of our own is [cgo]
+			enabled, err := exec.Command("go", "env", "CGO_ENABLED").Output()
+			return strings.TrimSpace(string(enabled)) == "1", err
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "body": body},
 	})
 }

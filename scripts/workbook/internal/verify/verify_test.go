@@ -77,7 +77,11 @@ func TestReadingFindsEachDamage(t *testing.T) {
 		{text, "</details>", "", "never closed"},
 		{text, "[Guide]", "```\n[Guide]", "this block is never closed"},
 		{text, "(_starter/words/shout.go)", "", "exercise 1.1 names no file"},
-		{text, "_starter/words/twice.go", "_starter/words/shout.go", "name the same starter"},
+		{text, "_starter/words/quote.go", "_starter/words/shout.go", "name the same starter"},
+		{text, "_starter/words/twice.go", "_starter/words/shout.go", "_steps/1.1/shout.go"},
+		{lesson + "deeper.md", "", "# Lesson 01: Going deeper\n", "must link to its deeper.md"},
+		{lesson + "project.md", "", "[a](lost.md)\n", "project.md:1: the link leads to"},
+		{tests, `"RAIN"`, `os.ReadFile("testdata/rain.txt")`, "read a test's data with //go:embed"},
 		{"lessons/3-short/main.go", "", "package main\n", "folder is named like"},
 		{"lessons/04-gap/main.go", "", "package main\n", "where lesson 03 should"},
 

@@ -104,7 +104,9 @@ func solve(t *testing.T, w *workspace.Copy, from, to int) {
 
 func TestChecksEachSaveAndMovesOn(t *testing.T) {
 	l := begin(t, newCopy(t))
-	l.sees("Exercise 1.1: Shout", shout+":5", "0/8 done", "h hint", `got "unsolved"`)
+	l.sees("Exercise 1.1: Shout", shout+":5", "0/8 done", "h hint", "Your task: Shout", "TODO: change s.")
+	l.presses("")
+	l.sees(`got "unsolved"`)
 	l.presses("c")
 	l.presses("h")
 	l.sees("A nudge for 1.1.")
@@ -130,7 +132,7 @@ func TestFinishesALessonAndPassesOverAMissingService(t *testing.T) {
 	w := newCopy(t)
 	solve(t, w, 1, 7)
 	l := begin(t, w)
-	l.sees("1.1  todo")
+	l.sees("Your task: Shout")
 	l.saves("return strings.ToUpper(s)")
 	l.sees("Lesson 01 is finished.", "matches 2 of 2", "2.4  unavailable", "set TINY_DB", "All that is left needs a service")
 	l.presses("r")
