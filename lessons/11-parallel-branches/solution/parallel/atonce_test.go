@@ -116,6 +116,20 @@ func TestExercise1_AnErrorStopsNoOtherCall(t *testing.T) {
 	})
 }
 
+func TestExercise1_CallsThatEndTogetherLoseNothing(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("Goroutines that share a counter, a map or the end of a slice can lose an item, or take one twice.")
+	x.Given("items  0 to 63\nwork   waits 1 s, and returns its item\nlimit  8")
+	x.Bubble(func(x *exercisetest.T) {
+		items := make([]int, 64)
+		for i := range items {
+			items[i] = i
+		}
+		got := results(x, 8, items, func(n int) int { time.Sleep(time.Second); return n })
+		require.Equal(x, items, got, "Outcome i must hold the result of item i.")
+	})
+}
+
 func errorsOf(outcomes []parallel.Outcome[string]) (errs []error) {
 	for _, outcome := range outcomes {
 		errs = append(errs, outcome.Err)

@@ -174,3 +174,22 @@ func TestExercise5_ManyFailuresMakeAShortError(t *testing.T) {
 		require.Less(x, strings.Count(err.Error(), "\n"), 10, "The error has a line for every task.")
 	})
 }
+
+func TestExercise5_TasksThatEndTogetherLoseNothing(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("Two goroutines that append to one slice at the same moment can lose an element. Collect the outcomes after all have ended.")
+	x.Given("20 tasks, which all end after 1 s\nevery second one fails\nlimit  20")
+	x.Bubble(func(x *exercisetest.T) {
+		var nodes []node
+		var failures []error
+		for i := range 10 {
+			failures = append(failures, fmt.Errorf("station %d is offline", i))
+			nodes = append(nodes, after(1, "", nil), after(1, "", failures[i]))
+		}
+		wrote, err := lastStep(x, compile(x, siblings(20, nodes...)).Start(nil))
+		require.Equal(x, "a, c, e, g, i, k, m, o, q, s", wrote, "The executor must return the writes of the tasks that finished, in task order.")
+		for _, failure := range failures {
+			require.ErrorIs(x, err, failure, "One task's error is missing.")
+		}
+	})
+}

@@ -9,11 +9,19 @@ import (
 )
 
 // Join makes to run once every node of from has run, in one step or over many.
-// If one of them never runs, nor does to. New input empties the join.
+// If one of them never runs, nor does to, and an empty from never fires. Neither
+// the order of from matters, nor a name that it repeats. A join may wait for
+// graph.Start, and lead to graph.End. Compile sees it as edges from each node of
+// from to to, so it refuses an unknown name.
+//
+// New input empties the join. That is a step whose last write is from
+// graph.Start, and its other writes are old work that does not count.
 //
 // Who has arrived is kept in the step's Memo and not in a variable, so it is
-// saved with each checkpoint, and two runs of one graph do not mix. The Memo is
-// a JSON object. A join uses one key of it, and leaves the others as they are.
+// saved with each checkpoint, and two runs of one graph do not mix. It is a list
+// of names, under a key such as "report after [a b]", with from sorted. An empty
+// join has no key. Other keys stay as they are. A Memo that cannot be read is an
+// error.
 func Join[S, U any](b *graph.Builder[S, U], from []string, to string) {
 	from = slices.Compact(slices.Sorted(slices.Values(from)))
 	for _, node := range from {

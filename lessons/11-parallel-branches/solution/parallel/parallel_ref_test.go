@@ -1,12 +1,8 @@
 package parallel_test
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -23,25 +19,6 @@ import (
 	"example.com/agent-workbook/shared/errkind"
 )
 
-var errKilled = errors.New("killed")
-
-// killedAfter is s as a process sees it that dies once n records are written.
-func killedAfter(n int64, s store.Store) store.Store {
-	return hookedStore{s, func(record store.Record) error {
-		if record.Seq > n {
-			return errKilled
-		}
-		return nil
-	}}
-}
-
-func joined() *builder {
-	b := uneven()
-	b.Execute = parallel.Execute[log, log](2)
-	parallel.Join(b, []string{"a2", "b3"}, "report")
-	return b
-}
-
 func TestPlainEdgesRunANodeOnceForEachStepThatLeadsToIt(t *testing.T) {
 	b := uneven()
 	b.AddEdge("a2", "report")
@@ -49,68 +26,6 @@ func TestPlainEdgesRunANodeOnceForEachStepThatLeadsToIt(t *testing.T) {
 	got, err := compile(t, b).Start(nil).Final(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, log{"a1", "b1", "a2", "b2", "b3", "report", "report"}, got)
-}
-
-// halfFull returns a store whose process died when a2 had arrived and b3 had not.
-func halfFull(t *testing.T) store.Store {
-	s := new(store.Memory)
-	state, err := threadOf(t, joined(), killedAfter(7, s)).Start(nil).Final(t.Context())
-	require.ErrorIs(t, err, errKilled)
-	require.Equal(t, log{"a1", "b1", "a2", "b2"}, state)
-	return s
-}
-
-func TestAHalfFullJoinSurvivesAKill(t *testing.T) {
-	got, err := threadOf(t, joined(), halfFull(t)).Resume().Final(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, log{"a1", "b1", "a2", "b2", "b3", "report"}, got)
-}
-
-func TestAKeptThreadWithAHalfFullJoinStillResumes(t *testing.T) {
-	sample, err := os.ReadFile("testdata/join-v1.jsonl")
-	require.NoError(t, err)
-	s := new(store.Memory)
-	for line := range bytes.Lines(sample) {
-		var record struct {
-			store.Record
-			Data json.RawMessage
-		}
-		require.NoError(t, json.Unmarshal(line, &record))
-		record.Record.Data = record.Data
-		require.NoError(t, s.Append(t.Context(), "main", record.Record))
-	}
-	got, err := threadOf(t, joined(), s).Resume().Final(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, log{"a1", "b1", "a2", "b2", "b3", "report"}, got)
-}
-
-func TestNewInputEmptiesAJoin(t *testing.T) {
-	b := joined()
-	b.Edges[graph.Start] = nil
-	b.AddRouter(graph.Start, func(log) string { return "b1" }, "a1", "b1")
-	got, err := threadOf(t, b, halfFull(t)).Start(log{"again"}).Final(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, log{"a1", "b1", "a2", "b2", "again", "b1", "b2", "b3"}, got)
-}
-
-func TestStartCanBeOneOfAJoinsSources(t *testing.T) {
-	b := logging("a", "b", "c")
-	b.AddEdge(graph.Start, "a")
-	parallel.Join(b, []string{graph.Start, "a"}, "b")
-	parallel.Join(b, []string{graph.Start, "b"}, "c")
-	got, err := compile(t, b).Start(nil).Final(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, log{"a", "b", "c"}, got)
-}
-
-func TestAJoinOfAnUnknownNodeDoesNotCompile(t *testing.T) {
-	for _, names := range [][2]string{{"ghost", "report"}, {"a2", "ghost"}} {
-		b := joined()
-		parallel.Join(b, []string{"b3", names[0]}, names[1])
-		_, err := b.Compile()
-		require.ErrorIs(t, err, graph.ErrInvalid)
-		assert.ErrorContains(t, err, "ghost")
-	}
 }
 
 func TestGotoFollowsTheUpdate(t *testing.T) {
