@@ -5,9 +5,9 @@ package approval
 
 import (
 	"encoding/json"
-	"strings"
 
 	"example.com/agent-workbook/shared/errkind"
+	"example.com/agent-workbook/shared/plainjson"
 )
 
 // Request is the question that a person is asked about one call.
@@ -26,14 +26,7 @@ type Decision struct {
 // ArgsJSON returns Args as a tool takes them. A model will read them too, so
 // unlike json.Marshal it leaves <, > and & as the person typed them.
 func (d Decision) ArgsJSON() (json.RawMessage, error) {
-	escaped, err := json.Marshal(d.Args)
-	if err != nil {
-		return nil, err
-	}
-	// SetEscapeHTML would not do: Args comes back from the log escaped already.
-	// The first pair keeps a backslash of the text from being taken for an escape's.
-	plain := strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
-	return json.RawMessage(plain.Replace(string(escaped))), nil
+	return plainjson.Marshal(d.Args)
 }
 
 // ErrSharedTask means that a call that needs approval is not alone in its task.

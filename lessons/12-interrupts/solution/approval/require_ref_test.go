@@ -63,3 +63,20 @@ func TestTwoWrappedToolsInsideOneEachNeedTheirOwnApproval(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, map[string]bool{"warn": true}, ran)
 }
+
+func TestNobodyIsAskedAboutACallThatCannotRun(t *testing.T) {
+	for _, args := range []string{`{}`, `{"city":7}`, `{"city":"Oslo","town":"Lima"}`, `{"city":`, `[]`} {
+		thread := threadCalling([]tool.Tool{approval.Require(warn)},
+			message.NewToolCall("call_1", "warn", args), message.NewToolCall("call_2", "warn", `{"city":"Lima"}`))
+		_, err := thread.Start(chat.Add(message.Human("Go."))).Final(t.Context())
+		require.True(t, interrupt.Paused(err), err)
+		waiting, err := interrupt.Pending(t.Context(), thread)
+		require.NoError(t, err)
+		require.Len(t, waiting, 1, args)
+
+		state, err := interrupt.Resume(thread, interrupt.Answers{"2.1/approve": []byte(`{"approve":true}`)}).Final(t.Context())
+		require.NoError(t, err)
+		assert.Contains(t, state.Messages[2].Text(), tool.ErrBadArguments.Error(), args)
+		assert.Equal(t, "Warned Lima.", state.Messages[3].Text())
+	}
+}
