@@ -7,6 +7,12 @@
 //
 // So whatever a task does before it asks, it does at least twice.
 //
+// An answer must fit the schema of the Go type that was asked for. If the schema
+// is known only at run time, ask for a json.RawMessage, with a question whose
+// type has the method
+//
+//	AnswerSchema() json.RawMessage
+//
 // Role: runtime.
 package interrupt
 

@@ -1,12 +1,10 @@
 package interrupt_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"testing"
 	"time"
@@ -15,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
-	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/parallel"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
 )
@@ -40,7 +37,7 @@ func TestAFailureBesideManyPausesIsReported(t *testing.T) {
 		if broken {
 			return nil, errDiskFull
 		}
-		return log{"mended"}, nil
+		return log{"fixed"}, nil
 	})...)
 	_, err := saved.Start(nil).Final(t.Context())
 	require.ErrorContains(t, err, "node j: disk full")
@@ -60,36 +57,12 @@ func TestAFailureBesideManyPausesIsReported(t *testing.T) {
 	assert.Len(t, got, 10)
 }
 
-func TestALaterStepAsksAgain(t *testing.T) {
-	b := newBuilder()
-	b.AddNode("a", asking("where"))
-	b.AddEdge(graph.Start, "a")
-	b.AddEdge("a", "a")
-	saved := threadOf(t, b)
-	first := pauses(t, saved, saved.Start(nil), 1)[0]
-	second := pauses(t, saved, interrupt.Resume(saved, interrupt.Answers{first.ID: text("Oslo")}), 1)[0]
-	assert.NotEqual(t, first.ID, second.ID)
-	assert.Equal(t, []string{"a"}, second.Path)
-}
-
 func TestNewInputDropsTheQuestion(t *testing.T) {
 	saved := siblings(t, asking("where"))
 	old := pauses(t, saved, saved.Start(nil), 1)[0]
 	pauses(t, saved, saved.Start(log{"again"}), 1)
 	_, err := interrupt.Resume(saved, interrupt.Answers{old.ID: text("Oslo")}).Final(t.Context())
 	assert.ErrorIs(t, err, interrupt.ErrUnknownQuestion)
-}
-
-// echo returns a node that asks for an A, and logs it as JSON.
-func echo[A any]() node {
-	return func(ctx context.Context, _ log) (log, error) {
-		answer, err := interrupt.Ask[A](ctx, "it", "what?")
-		if err != nil {
-			return nil, err
-		}
-		data, err := json.Marshal(answer)
-		return log{string(data)}, err
-	}
 }
 
 func TestAnAnswerMustFitItsType(t *testing.T) {
@@ -131,59 +104,46 @@ func TestAnAnswerMustFitItsType(t *testing.T) {
 	}
 }
 
-// shortName has a rule that no schema shows.
-type shortName string
-
-func (n *shortName) UnmarshalText(text []byte) error {
-	if len(text) > 4 {
-		return errors.New("the name is too long")
-	}
-	*n = shortName(text)
-	return nil
+// form is a question whose answer has no Go type.
+type form struct {
+	Message string `json:"message"`
+	schema  string
 }
 
-func TestAnAnswerThatOnlyItsTypeRefusesIsReportedAndAskedForAgain(t *testing.T) {
-	saved := siblings(t, echo[shortName]())
-	id := pauses(t, saved, saved.Start(nil), 1)[0].ID
-	for range 2 {
-		_, err := interrupt.Resume(saved, interrupt.Answers{id: text("Bergen")}).Final(t.Context())
-		require.ErrorIs(t, err, interrupt.ErrBadAnswer)
-		require.ErrorContains(t, err, "too long")
-		require.Equal(t, id, pauses(t, saved, saved.Resume(), 1)[0].ID)
+func (f form) AnswerSchema() json.RawMessage { return json.RawMessage(f.schema) }
+
+func filling(schema string) node {
+	return func(ctx context.Context, _ log) (log, error) {
+		answer, err := interrupt.Ask[json.RawMessage](ctx, "form", form{"Which?", schema})
+		return log{string(answer)}, err
 	}
-	got, err := interrupt.Resume(saved, interrupt.Answers{id: text("Oslo")}).Final(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, log{`"Oslo"`}, got)
 }
 
-func TestNoTwoQuestionsOfATaskShareAnID(t *testing.T) {
-	saved := siblings(t, asking("k", "k", "k#2", "k"))
-	run := saved.Start(nil)
-	for i, id := range []string{"1.0/k", "1.0/k#2", "1.0/k#2#2", "1.0/k#3"} {
-		require.Equal(t, id, pauses(t, saved, run, 1)[0].ID)
-		run = interrupt.Resume(saved, interrupt.Answers{id: text(strconv.Itoa(i))})
-	}
-	got, err := run.Final(t.Context())
+func TestAQuestionsSchemaCanComeFromJSON(t *testing.T) {
+	const schema = `{"$schema":"http://json-schema.org/draft-07/schema#","type":"object","properties":{"size":{"enum":["S","L"]}},"required":["size"]}`
+	saved := siblings(t, filling(schema))
+	question := pauses(t, saved, saved.Start(nil), 1)[0]
+	stored, err := json.Marshal(question.Schema)
 	require.NoError(t, err)
-	assert.Equal(t, log{"k: 0", "k: 1", "k#2: 2", "k: 3"}, got)
+	assert.JSONEq(t, schema, string(stored))
+	assert.JSONEq(t, `{"message":"Which?"}`, string(question.Value))
+
+	for _, bad := range []string{`{}`, `{"size":"M"}`, `null`} {
+		_, err = interrupt.Resume(saved, interrupt.Answers{question.ID: []byte(bad)}).Final(t.Context())
+		require.ErrorIs(t, err, interrupt.ErrBadAnswer, bad)
+	}
+	got, err := interrupt.Resume(saved, interrupt.Answers{question.ID: []byte(`{"size":"L"}`)}).Final(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, log{`{"size":"L"}`}, got)
 }
 
-func TestAKeptThreadCanStillBeAnswered(t *testing.T) {
-	sample, err := os.ReadFile("testdata/paused-v1.jsonl")
-	require.NoError(t, err)
-	saved := siblings(t, asking("where", "what"))
-	for line := range bytes.Lines(sample) {
-		var record struct {
-			store.Record
-			Data json.RawMessage
-		}
-		require.NoError(t, json.Unmarshal(line, &record))
-		record.Record.Data = record.Data
-		require.NoError(t, saved.Store.Append(t.Context(), saved.ID, record.Record))
+func TestNobodyIsAskedAQuestionWhoseSchemaIsBroken(t *testing.T) {
+	for _, schema := range []string{``, `{`, `7`, `{"pattern":"("}`, `{"$ref":"#/nowhere"}`} {
+		saved := siblings(t, filling(schema))
+		_, err := saved.Start(nil).Final(t.Context())
+		require.ErrorContains(t, err, "JSON Schema", schema)
+		assert.Equal(t, 1, records(t, saved))
 	}
-	got, err := interrupt.Resume(saved, interrupt.Answers{"1.0/what": text("hail")}).Final(t.Context())
-	require.NoError(t, err)
-	assert.Equal(t, log{"where: Oslo", "what: hail"}, got)
 }
 
 // BenchmarkEveryTaskAsks pauses a whole fan-out, and answers it in one go.

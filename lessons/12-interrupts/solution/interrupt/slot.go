@@ -6,26 +6,15 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 )
-
-const kindQuestion = "question"
-
-func kindAnswer(id string) string { return "answer " + id }
-
-// asked is the note of a question.
-type asked struct {
-	Question
-	// Refused counts the answers that the task had seen, and could not use.
-	Refused int `json:"refused,omitempty"`
-}
 
 // Slot is the spot in a thread's log for one question, whose answer is an A.
 //
 // A slot is known by its checkpoint, its task and its key. So a task that runs
 // again finds the same slot, while a sibling, a later step and a replay each
-// get their own.
+// get their own. Its id is the task's checkpoint.Place.Key, a slash, and the key.
+// Its task notes are at the outermost place, where Pending looks.
 type Slot[A any] struct {
 	id      string
 	place   checkpoint.Place
@@ -36,7 +25,9 @@ type Slot[A any] struct {
 
 // SlotFor returns the next slot with this key of the task that is running under
 // ctx. Call it once for each question: the task's second use of a key gets the
-// slot "key#2". It fails with ErrNoThread if that task's run is not saved.
+// slot "key#2", and its third "key#3". That counts as a use of the key "key#2"
+// too, so no two questions of a task share a slot. It saves nothing. It fails
+// with ErrNoThread if that task's run is not saved, and if a note is unreadable.
 func SlotFor[A any](ctx context.Context, key string) (Slot[A], error) {
 	place, ok := checkpoint.Here(ctx)
 	if !ok {
@@ -45,16 +36,17 @@ func SlotFor[A any](ctx context.Context, key string) (Slot[A], error) {
 	if n := place.Visit("ask " + key); n > 1 {
 		return SlotFor[A](ctx, fmt.Sprintf("%s#%d", key, n))
 	}
-	// However deep the task is, its question goes where Pending will look.
 	slot := Slot[A]{id: place.Key() + "/" + key, place: place.Outermost()}
 	answers, err := checkpoint.Notes[json.RawMessage](slot.place, kindAnswer(slot.id))
-	if slot.answers = len(answers); slot.answers > 0 {
+	slot.answers = len(answers)
+	if slot.answers > 0 {
 		slot.refusal = json.Unmarshal(answers[slot.answers-1], &slot.answer)
 	}
 	return slot, err
 }
 
-// Answer returns the answer in the slot, if there is one that decodes.
+// Answer returns the slot's newest answer, if it has one and that decodes as an
+// A. Otherwise it returns the zero A and false.
 func (s Slot[A]) Answer() (A, bool) {
 	if s.answers == 0 || s.refusal != nil {
 		var none A
@@ -63,26 +55,27 @@ func (s Slot[A]) Answer() (A, bool) {
 	return s.answer, true
 }
 
-// Put saves question in slot, with the schema that an answer must fit.
+// Put saves question in slot, with the schema that an answer must fit. Afterwards
+// the question is waiting. Put fails if the note cannot be made or saved, or if
+// an earlier one that it needs is unreadable.
 //
 // A type with its own UnmarshalJSON can refuse an answer that passed Check. Put
-// then fails, once, with ErrBadAnswer, and the question is waiting again.
+// then saves the question too, and fails with an error that wraps ErrBadAnswer
+// and the cause. It does so just once for each refused answer, in any process.
 func Put[A, Q any](ctx context.Context, slot Slot[A], question Q) error {
-	value, err := json.Marshal(question)
+	wanted, err := schemaFor[A]()
 	if err != nil {
 		return fmt.Errorf("saving the question: %w", err)
 	}
-	schema, err := schemaFor[A]()
-	if err != nil {
+	note := asked{Question: Question{ID: slot.id, Schema: wanted}, Refused: slot.answers}
+	if err := note.describe(ctx, question); err != nil {
 		return fmt.Errorf("saving the question: %w", err)
-	}
-	note := asked{Question: Question{ID: slot.id, Value: value, Schema: schema}, Refused: slot.answers}
-	for _, task := range graph.Running(ctx) {
-		note.Path = append(note.Path, task.Node)
 	}
 	if slot.refusal == nil {
 		return checkpoint.Note(ctx, slot.place, kindQuestion, note)
 	}
+
+	// An earlier note with the same count means that this refusal is old.
 	before, err := checkpoint.Notes[asked](slot.place, kindQuestion)
 	if err != nil {
 		return err
