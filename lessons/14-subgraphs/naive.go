@@ -10,11 +10,12 @@ import (
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
 	"example.com/agent-workbook/lessons/14-subgraphs/solution/supervisor"
+	"example.com/agent-workbook/lessons/14-subgraphs/solution/weatherdesk"
 )
 
 // naiveDesk is the lesson's opening mistake: a tool that just runs a graph.
 func naiveDesk(model llm.Model, send alert.Sender) (*chat.Graph, error) {
-	alerter, err := supervisor.New(supervisor.Alerter(model, send))
+	alerter, err := supervisor.New(weatherdesk.Alerter(model, send))
 	if err != nil {
 		return nil, err
 	}
@@ -25,5 +26,5 @@ func naiveDesk(model llm.Model, send alert.Sender) (*chat.Graph, error) {
 		}
 		return supervisor.Answer(state)
 	}))
-	return agent.Compile(agent.Config{Model: model, System: supervisor.System, Tools: []tool.Tool{ask}})
+	return agent.Compile(agent.Config{Model: model, System: weatherdesk.System, Tools: []tool.Tool{ask}})
 }

@@ -11,21 +11,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
-	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
-	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/percall"
-	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
-	"example.com/agent-workbook/lessons/12-interrupts/solution/approval"
-)
-
-// The system prompts of the supervisor and of its alerter.
-const (
-	System = "You run a weather desk. Hand each job to the right agent, and report what it says. " +
-		"An agent sees only your request, so put all that it needs there."
-	AlerterSystem = "You send storm alerts, one for each city that you are given. Say which went out and which did not."
 )
 
 // Member is one agent that a supervisor can ask.
@@ -33,23 +21,6 @@ type Member struct {
 	Name        string
 	Description string // tells the supervisor's model when to ask it
 	Config      agent.Config
-}
-
-// Desk returns the weather desk: a supervisor with the tools ask_forecaster and
-// ask_alerter. Only the alerter can reach send, and only with a person's approval.
-func Desk(model llm.Model, send alert.Sender) (*chat.Graph, error) {
-	forecasts, err := forecaster.Config(model)
-	if err != nil {
-		return nil, err
-	}
-	return New(agent.Config{Model: model, System: System},
-		Member{"forecaster", "Ask for the weather in some cities, or where the user is.", forecasts},
-		Member{"alerter", "Ask for a storm alert to be sent to some cities.", Alerter(model, send)})
-}
-
-// Alerter returns an agent whose one tool is the storm alert, behind an approval.
-func Alerter(model llm.Model, send alert.Sender) agent.Config {
-	return agent.Config{Model: model, System: AlerterSystem, Tools: []tool.Tool{approval.Require(alert.Tool(send))}}
 }
 
 // New returns the agent of config with one more tool for each member. Every one
