@@ -30,6 +30,7 @@ func lesson() program.Program {
 		Demo: []string{"Send a storm alert for Oslo, Bergen and Lima"},
 		Flags: func(flags *flag.FlagSet) {
 			o.AddFlags(flags)
+			o.AddLogFlag(flags)
 			flags.BoolVar(&unguarded, "unguarded", false, "send alerts without asking anyone")
 		},
 		Run: func(ctx context.Context, s *program.Session) error { return run(ctx, s, o, unguarded) },

@@ -158,6 +158,8 @@ func TestWrongCallsAreRefused(t *testing.T) {
 		{"-db", db, "-answer", oslo},
 		{"-db", db, "-approve", oslo, "-reject", oslo},
 		{"-db", db, "-unguarded", "-resume"},
+		{"-db", db, "-approve", oslo, "-reason", "Calm."},
+		{"-db", db, "-log", "-json"},
 	} {
 		assert.Equal(t, 2, call(t, "", args...).Code, args)
 	}
@@ -175,4 +177,18 @@ func TestANewTurnSaysWhatItDrops(t *testing.T) {
 	require.Zero(t, got.Code, got.Stderr)
 	assert.Regexp(t, `(?s)^asks +2.0/approve.*-resume.*drops +2.0/approve.*drops +2.1/approve`, got.Stdout)
 	assert.Equal(t, 2, strings.Count(got.Stdout, "drops "))
+}
+
+func TestAReasonNeedsNoJSON(t *testing.T) {
+	got := call(t, "", "-db", pausedDB(t), "-reason", `It is "calm".`, "-reject", oslo, "-approve", bergen)
+	require.Zero(t, got.Code, got.Stderr)
+	assert.Regexp(t, `call_1 \(failed\).*It is "calm"\.`, got.Stdout)
+	assert.Contains(t, got.Stdout, "SENT   to Bergen")
+}
+
+func TestLogShowsTheTaskNotesAndRunsNothing(t *testing.T) {
+	db := pausedDB(t)
+	got := call(t, "", "-db", db, "-log")
+	assert.Regexp(t, `(?s)^ 1  checkpoint.*task note.*question`, got.Stdout)
+	assert.Equal(t, got, call(t, "", "-db", db, "-log"))
 }

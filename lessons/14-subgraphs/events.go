@@ -11,6 +11,7 @@ import (
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chatstream"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/delta"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
 	"example.com/agent-workbook/shared/program"
 	"example.com/agent-workbook/shared/term"
@@ -37,7 +38,7 @@ func play(ctx context.Context, s *program.Session, turn session.Turn) error {
 	if modes == stream.Updates {
 		modes |= stream.Nested
 	}
-	v := view{session: s, printer: console.NewPrinter(s.Out)}
+	v := view{session: s, deltas: modes == delta.All, printer: console.NewPrinter(s.Out)}
 	defer v.printer.EndLine()
 	if turn.Text != "" {
 		v.printer.Row("you", turn.Text)
@@ -56,6 +57,7 @@ func play(ctx context.Context, s *program.Session, turn session.Turn) error {
 type view struct {
 	session *program.Session
 	printer *console.Printer
+	deltas  bool   // whether -mode is deltas
 	under   string // the path of the last event
 }
 
@@ -67,16 +69,14 @@ func (v *view) show(event chatstream.Event) error {
 			v.session.Printf("  in %s\n", term.Line(under))
 		}
 	}
-	if len(path) == 0 {
-		v.printer.Print(event)
-		line, err := chatstream.JSON(event)
-		if err == nil {
-			v.session.Emit(line)
-		}
+	line, err := v.asJSON(event, path)
+	if err != nil {
 		return err
 	}
-	v.session.Emit(nestedEvent{Path: path, Node: event.Node, Update: event.Data, Token: event.Text})
-	event.Node = rail + event.Node
+	v.session.Emit(line)
+	if len(path) > 0 {
+		event.Node = rail + event.Node
+	}
 	if event.Mode != stream.Nested {
 		v.printer.Print(event)
 		return nil
@@ -88,6 +88,17 @@ func (v *view) show(event chatstream.Event) error {
 	rows := session.Hang(event.Node+" ", console.Describe(update), len("human  "))
 	v.session.Println(strings.ReplaceAll(rows, "\n    ", "\n"+rail))
 	return nil
+}
+
+func (v *view) asJSON(event chatstream.Event, path []string) (json.RawMessage, error) {
+	switch {
+	case v.deltas:
+		return delta.JSON(event)
+	case len(path) == 0:
+		return chatstream.JSON(event)
+	default:
+		return json.Marshal(nestedEvent{Path: path, Node: event.Node, Update: event.Data, Token: event.Text})
+	}
 }
 
 // namesOf names each task by its node and, if it answers a call, by that call.

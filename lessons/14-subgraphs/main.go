@@ -31,6 +31,7 @@ func lesson() program.Program {
 		Demo: []string{"What is the weather in Oslo? Send a storm alert for Bergen."},
 		Flags: func(flags *flag.FlagSet) {
 			o.answering.AddFlags(flags)
+			o.answering.AddLogFlag(flags)
 			flags.BoolVar(&o.naive, "naive", false, "run the alerter with a plain call, and not as a subgraph")
 		},
 		Run: func(ctx context.Context, s *program.Session) error { return run(ctx, s, o) },

@@ -15,7 +15,9 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/agent-workbook/internal/logview"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/userid"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
@@ -37,6 +39,7 @@ type Desk struct {
 	answers interrupt.Answers
 	decide  decider // nil if nobody is there to ask
 	listed  bool    // whether any question has been shown
+	showLog bool
 
 	mu   sync.Mutex
 	sent []alert.Alert // since they were last shown
@@ -44,13 +47,20 @@ type Desk struct {
 
 // New returns a desk that asks whoever is there: a script in the demonstration,
 // the user with -i or at a terminal, and otherwise nobody. An answer in o means
-// that no demonstration is wanted, so New then clears s.Demo.
+// that no demonstration is wanted, as does -log with -db, so New then clears s.Demo.
 func New(s *program.Session, o Options) (*Desk, error) {
 	if len(o.Answers) > 0 && s.DB == "" {
 		return nil, program.Usagef("an answer needs the -db FILE and the -thread of the run that asked")
 	}
-	s.Demo = s.Demo && len(o.Answers) == 0
-	d := &Desk{session: s, answers: o.Answers}
+	if o.log && s.JSON {
+		return nil, program.Usagef("-log prints text, so it cannot go with -json")
+	}
+	if err := o.addReason(); err != nil {
+		return nil, err
+	}
+	onlyLog := o.log && s.DB != ""
+	s.Demo = s.Demo && len(o.Answers) == 0 && !onlyLog
+	d := &Desk{session: s, answers: o.Answers, showLog: o.log}
 	switch stdin, isFile := s.Stdin().(*os.File); {
 	case o.Later:
 	case s.Demo:
@@ -66,7 +76,7 @@ func New(s *program.Session, o Options) (*Desk, error) {
 func (d *Desk) Run(ctx context.Context) error {
 	if len(d.answers) > 0 {
 		turn := session.Turn{Run: interrupt.Resume(d.Thread, d.answers)}
-		err := d.Play(forecaster.WithUser(ctx, d.session.User), turn)
+		err := d.Play(userid.With(forecaster.WithUser(ctx, d.session.User), d.session.User), turn)
 		if errors.Is(err, interrupt.ErrUnknownQuestion) {
 			return fmt.Errorf("thread %q: %w", d.Thread.ID, err)
 		}
@@ -85,6 +95,13 @@ func (d *Desk) Run(ctx context.Context) error {
 	}
 	if err := session.Converse(ctx, d.session, d.Thread, d.Play); err != nil {
 		return err
+	}
+	if d.showLog {
+		text, err := logview.Text(context.WithoutCancel(ctx), d.Thread.Store, d.Thread.ID)
+		if err != nil {
+			return err
+		}
+		d.session.Printf("%s", text)
 	}
 	return d.close(ctx)
 }
