@@ -115,6 +115,13 @@ func (v *view) note(e entry, width int) (string, error) {
 	if e.Kind == "write" {
 		return update(who+" finished, and wrote", note.Data, width), nil
 	}
+	var question struct {
+		ID    string          `json:"id"`
+		Value json.RawMessage `json:"value"`
+	}
+	if e.Kind == "question" && json.Unmarshal(note.Data, &question) == nil { // without its long schema
+		return term.Safe(fmt.Sprintf("%s, question %s:\n", who, question.ID)) + term.Wrap(term.Safe(string(question.Value)), width), nil
+	}
 	label := fmt.Sprintf("%s, %s:", who, e.Kind)
 	if !strings.HasPrefix(e.Kind, "child ") {
 		return wrap(label, string(note.Data), width), nil
