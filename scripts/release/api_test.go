@@ -2,136 +2,129 @@ package release
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"go/types"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/exp/apidiff"
+	"golang.org/x/tools/go/packages"
 )
 
-// exported returns a line for each name that file exports, with its type. The
-// names of parameters are left out, as no caller depends on them.
-func exported(file *ast.File) []string {
-	var lines []string
-	for _, declaration := range file.Decls {
-		switch d := declaration.(type) {
-		case *ast.FuncDecl:
-			name := d.Name.Name
-			if d.Recv != nil {
-				name = typeOf(d.Recv.List[0].Type) + "." + name
-			}
-			if d.Name.IsExported() && ast.IsExported(strings.TrimPrefix(name, "*")) {
-				lines = append(lines, "func "+name+typeParameters(d.Type.TypeParams)+strings.TrimPrefix(typeOf(d.Type), "func"))
-			}
-		case *ast.GenDecl:
-			for _, spec := range d.Specs {
-				lines = append(lines, exportedBy(d.Tok, spec)...)
-			}
-		}
-	}
-	return lines
-}
-
-func exportedBy(keyword token.Token, spec ast.Spec) []string {
-	var lines []string
-	switch s := spec.(type) {
-	case *ast.ValueSpec:
-		for _, name := range s.Names {
-			if name.IsExported() {
-				lines = append(lines, fmt.Sprint(keyword, " ", name))
-			}
-		}
-	case *ast.TypeSpec:
-		if !s.Name.IsExported() {
-			return nil
-		}
-		head := "type " + s.Name.Name + typeParameters(s.TypeParams)
-		fields, isStruct := s.Type.(*ast.StructType)
-		if !isStruct { // an interface is one line, since a new method breaks its implementers
-			return []string{head + " " + typeOf(s.Type)}
-		}
-		lines = append(lines, head+" struct")
-		for _, field := range fields.Fields.List {
-			if len(field.Names) == 0 {
-				lines = append(lines, "field "+s.Name.Name+" embeds "+typeOf(field.Type))
-			}
-			for _, name := range field.Names {
-				if line := fmt.Sprint("field ", s.Name, ".", name, " ", typeOf(field.Type)); name.IsExported() && field.Tag != nil {
-					lines = append(lines, line+" "+strings.Fields(strings.Trim(field.Tag.Value, "`"))[0])
-				} else if name.IsExported() {
-					lines = append(lines, line)
-				}
-			}
-		}
-	}
-	return lines
-}
-
-func typeParameters(list *ast.FieldList) string {
-	if list == nil {
-		return ""
-	}
-	var parameters []string
-	for _, field := range list.List {
-		for _, name := range field.Names {
-			parameters = append(parameters, name.Name+" "+typeOf(field.Type))
-		}
-	}
-	return "[" + strings.Join(parameters, ", ") + "]"
-}
-
-func typeOf(expr ast.Expr) string {
-	ast.Inspect(expr, func(node ast.Node) bool {
-		if function, ok := node.(*ast.FuncType); ok {
-			dropNames(function.Params)
-			dropNames(function.Results)
-		}
-		return true
-	})
-	return types.ExprString(expr)
-}
-
-func dropNames(list *ast.FieldList) {
-	if list == nil {
-		return
-	}
-	var unnamed []*ast.Field
-	for _, field := range list.List {
-		for range max(len(field.Names), 1) {
-			unnamed = append(unnamed, &ast.Field{Type: field.Type})
-		}
-	}
-	list.List = unnamed
-}
-
-func TestTheListingHasTypesAndNoPrivateNames(t *testing.T) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", `package p
-		const Max, min = 1, 0
-		type Box[T any] struct { Item T; size int }
-		type Reader interface { Read(ctx context.Context) (n int) }
-		type hidden struct { Field int }
-		func (b *Box[T]) Put(a, b T) error
-		func (hidden) Method()
-		func New[T any](item T) *Box[T]`, 0)
+// api returns the packages that a user's program can import, by path.
+func api(t *testing.T, checkout string) map[string]*types.Package {
+	loaded, err := packages.Load(&packages.Config{Dir: checkout, Mode: packages.NeedName | packages.NeedTypes}, "./lessons/...", "./shared/...")
 	require.NoError(t, err)
-	assert.Equal(t, []string{
-		"const Max", "type Box[T any] struct", "field Box.Item T", "type Reader interface{Read(context.Context) int}",
-		"func *Box[T].Put(T, T) error", "func New[T any](T) *Box[T]",
-	}, exported(file))
+	all := map[string]*types.Package{}
+	for _, p := range loaded {
+		require.Empty(t, p.Errors)
+		if p.Name != "main" && !strings.Contains(p.PkgPath+"/", "/internal/") {
+			all[p.PkgPath] = p.Types
+		}
+	}
+	require.NotEmpty(t, all)
+	return all
 }
 
-func TestNoExportedNameLeaves(t *testing.T) {
-	var now []string
-	for _, s := range sources(t, "lessons", "shared") {
-		if !s.isTest() && !s.isStarter() && s.Name.Name != "main" && !strings.Contains(s.name, "/internal/") {
-			for _, line := range exported(s.File) {
-				now = append(now, s.dir()+": "+line)
+// breaks lists the changes that could stop a program from compiling, or from
+// reading its JSON.
+func breaks(old, now map[string]*types.Package) []string {
+	var found, moved []string
+	for path, was := range old {
+		if now[path] == nil {
+			found = append(found, path+": removed")
+			continue
+		}
+		found = append(found, incompatible(was, now[path], "")...)
+		for _, name := range was.Scope().Names() {
+			before, wasType := was.Scope().Lookup(name).(*types.TypeName)
+			after, isType := now[path].Scope().Lookup(name).(*types.TypeName)
+			if !wasType || !isType || !before.Exported() {
+				continue
+			}
+			found = append(found, renamedKeys(before, after)...)
+			// apidiff cannot follow an alias into another package, so compare the type there.
+			if named, ok := types.Unalias(after.Type()).(*types.Named); ok && !before.IsAlias() && named.Obj().Pkg() != after.Pkg() {
+				moved = append(moved, name)
+				found = append(found, incompatible(was, named.Obj().Pkg(), name)...)
 			}
 		}
 	}
-	holdTo(t, "api.txt", now)
+	qualified := regexp.MustCompile(`[\w./-]+\.(` + strings.Join(moved, "|") + `)\b`)
+	found = slices.DeleteFunc(found, func(change string) bool {
+		_, both, isChange := strings.Cut(qualified.ReplaceAllString(change, "$1"), ": changed from ")
+		from, to, _ := strings.Cut(both, " to ")
+		return len(moved) > 0 && isChange && from == to
+	})
+	slices.Sort(found)
+	return found
+}
+
+// incompatible lists what apidiff refuses: in the whole package, or in one type.
+func incompatible(old, now *types.Package, only string) []string {
+	about := regexp.MustCompile(`^(\(\*)?` + only + `\b`)
+	var found []string
+	for _, change := range apidiff.Changes(old, now).Changes {
+		if message := strings.TrimPrefix(change.Message, now.Path()+"."); !change.Compatible && about.MatchString(message) {
+			found = append(found, old.Name()+"."+message)
+		}
+	}
+	return found
+}
+
+// renamedKeys compares the JSON keys of a struct's fields, which types leave out.
+func renamedKeys(before, after *types.TypeName) []string {
+	var found []string
+	now := jsonKeys(after)
+	for field, key := range jsonKeys(before) {
+		if nowKey, ok := now[field]; ok && nowKey != key {
+			found = append(found, fmt.Sprintf("%s.%s.%s: the JSON key was %q, and is %q", before.Pkg().Name(), before.Name(), field, key, nowKey))
+		}
+	}
+	return found
+}
+
+func jsonKeys(name *types.TypeName) map[string]string {
+	keys := map[string]string{}
+	if s, ok := name.Type().Underlying().(*types.Struct); ok {
+		for i := range s.NumFields() {
+			keys[s.Field(i).Name()], _, _ = strings.Cut(reflect.StructTag(s.Tag(i)).Get("json"), ",")
+		}
+	}
+	return keys
+}
+
+func TestAMoveBehindAnAliasIsNoBreakButAChangeIs(t *testing.T) {
+	const box = "type Box struct{ Size int `json:\"size\"` }\nfunc (*Box) Open() {}\n"
+	version := func(first, second string) map[string]*types.Package {
+		dir := t.TempDir()
+		require.NoError(t, os.CopyFS(dir, fstest.MapFS{
+			"go.mod":         {Data: []byte("module m\ngo 1.26\n")},
+			"shared/a/a.go":  {Data: []byte("package a\n" + first)},
+			"shared/b/b.go":  {Data: []byte("package b\n" + second)},
+			"lessons/c/c.go": {Data: []byte("package c\nimport \"m/shared/a\"\nfunc Use(a.Box) {}\n")},
+		}))
+		return api(t, dir)
+	}
+	const alias = "import \"m/shared/b\"\ntype Box = b.Box\n"
+	old := version(box+"func New(int) *Box { return nil }", "")
+
+	assert.Empty(t, breaks(old, version(alias+"func New(size int) *Box { return nil }", box)))
+	found := breaks(old, version(alias+"func New(string) *Box { return nil }", "type Box struct{ Size int `json:\"bytes\"` }"))
+	require.Len(t, found, 3, "%q", found)
+	assert.Contains(t, found[0], "Open: removed")
+	assert.Contains(t, found[1], `the JSON key was "size"`)
+	assert.Contains(t, found[2], "a.New: changed")
+}
+
+func TestNoExportedNameLeavesOrChanges(t *testing.T) {
+	eachRelease(t, func(t *testing.T, checkout string) {
+		assert.Empty(t, breaks(api(t, checkout), api(t, "../..")), "A release promised these, and users may rely on them.")
+	})
 }

@@ -19,7 +19,7 @@ func (s source) imports() []string {
 // mayImport says whether the file or folder from may import the folder to.
 func mayImport(from, to string) bool {
 	const lesson = len("lessons/00")
-	if strings.HasPrefix(to, "shared/") {
+	if strings.HasPrefix(to, "shared/") || strings.HasPrefix(to, "internal/") {
 		return true
 	}
 	return strings.HasPrefix(from, "lessons/") && strings.HasPrefix(to, "lessons/") && to[:lesson] <= from[:lesson]

@@ -62,7 +62,7 @@ func TestNoRouteLeaves(t *testing.T) {
 
 func TestNoExerciseLeavesOrMoves(t *testing.T) {
 	heading := regexp.MustCompile(`(?ms)^### Exercise (\d+\.\d+):.*?\]\(_starter/([^)]+)\)`)
-	texts, err := fs.Glob(repository, "lessons/*/README.md")
+	texts, err := fs.Glob(repository, "lessons/*/*.md")
 	require.NoError(t, err)
 	var now []string
 	for _, name := range texts {

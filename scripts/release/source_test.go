@@ -24,10 +24,12 @@ type source struct {
 }
 
 func (s source) isTest() bool    { return strings.HasSuffix(s.name, "_test.go") }
-func (s source) isStarter() bool { return strings.Contains(s.name, "/_starter/") }
+func (s source) isStarter() bool { return strings.Contains(s.name, "/_") }
 func (s source) dir() string     { return path.Dir(s.name) }
 
-func sources(t *testing.T, folders ...string) []source {
+func sources(t *testing.T, folders ...string) []source { return sourcesIn(t, repository, folders...) }
+
+func sourcesIn(t *testing.T, repository fs.FS, folders ...string) []source {
 	var all []source
 	for _, folder := range folders {
 		require.NoError(t, fs.WalkDir(repository, folder, func(name string, entry fs.DirEntry, err error) error {
@@ -43,7 +45,7 @@ func sources(t *testing.T, folders ...string) []source {
 			if err != nil {
 				return err
 			}
-			file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
+			file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ParseComments|parser.SkipObjectResolution)
 			all = append(all, source{name, file})
 			return err
 		}))

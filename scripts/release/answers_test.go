@@ -1,0 +1,126 @@
+package release
+
+import (
+	"encoding/json"
+	"go/ast"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// answers lists the references of a checkout's exercises, which stand for a learner's answers.
+func answers(t *testing.T, checkout string) []string {
+	starters, err := fs.Glob(os.DirFS(checkout), "lessons/*/_starter/*/*.go")
+	require.NoError(t, err)
+	require.NotEmpty(t, starters)
+	for i, name := range starters {
+		starters[i] = strings.Replace(name, "/_starter/", "/solution/", 1)
+	}
+	return starters
+}
+
+func (s source) packageLevelNames() []string {
+	var names []string
+	ast.Inspect(s.File, func(node ast.Node) bool {
+		switch d := node.(type) {
+		case *ast.FuncDecl:
+			if d.Recv == nil {
+				names = append(names, d.Name.Name)
+			}
+		case *ast.TypeSpec:
+			names = append(names, d.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range d.Names {
+				names = append(names, name.Name)
+			}
+		default:
+			return true
+		}
+		return false
+	})
+	return slices.DeleteFunc(names, func(name string) bool { return name == "_" || name == "init" })
+}
+
+func TestGivenCodeTakesNoNameThatAnAnswerMayUse(t *testing.T) {
+	eachRelease(t, func(t *testing.T, checkout string) {
+		owned := answers(t, checkout)
+		given := func(all []source) (names []string) {
+			for _, s := range all {
+				isBeside := slices.ContainsFunc(owned, func(name string) bool { return path.Dir(name) == s.dir() })
+				if isBeside && !s.isTest() && !slices.Contains(owned, s.name) {
+					for _, name := range s.packageLevelNames() {
+						names = append(names, s.dir()+": "+name)
+					}
+				}
+			}
+			return names
+		}
+		assert.Empty(t, missing(given(sources(t, "lessons")), given(sourcesIn(t, os.DirFS(checkout), "lessons"))),
+			"A learner's helper may have one of these names. Use a method, a field or a new package.")
+	})
+}
+
+type row struct{ ID, File, Status string }
+
+func rows(t *testing.T, output string) (all []row) {
+	require.NoError(t, json.Unmarshal([]byte(output), &all))
+	return all
+}
+
+func TestASolvedCopyUpdatesAndPasses(t *testing.T) {
+	eachRelease(t, func(t *testing.T, checkout string) {
+		work, tool := filepath.Join(t.TempDir(), "work"), filepath.Join(t.TempDir(), "workbook.exe")
+		run(t, checkout, "go", "build", "-o", tool, "./scripts/workbook")
+		run(t, checkout, tool, "start", work)
+		solved := rows(t, run(t, work, tool, "list", "--json"))
+		first, _, _ := strings.Cut(solved[0].ID, ".")
+		last, _, _ := strings.Cut(solved[len(solved)-1].ID, ".")
+		run(t, work, tool, "skip", first+"-"+last)
+		own := map[string]string{}
+		for _, e := range solved {
+			own[e.File] = run(t, work, tool, "solution", e.ID) + "\n// My answer.\n"
+			require.NoError(t, os.WriteFile(filepath.Join(work, e.File), []byte(own[e.File]), 0o644))
+		}
+		run(t, work, tool, "run", "5", "-db", "threads.db", "Weather in Oslo?")
+		thread := run(t, work, tool, "run", "5", "-db", "threads.db", "-show", "-json")
+
+		run(t, "../..", "go", "build", "-o", tool, "./scripts/workbook")
+		run(t, work, tool, "update")
+
+		for name, answer := range own {
+			kept, err := os.ReadFile(filepath.Join(work, name))
+			require.NoError(t, err)
+			assert.Equal(t, answer, string(kept))
+		}
+		assert.NotContains(t, run(t, work, tool), "Exercise 0.", "the learner was sent back to lesson 00")
+		assert.JSONEq(t, thread, run(t, work, tool, "run", "5", "-db", "threads.db", "-show", "-json"))
+		// check exits with 0 only if all of them pass.
+		assert.Len(t, rows(t, run(t, work, tool, "check", first+"-"+last, "--json", "--timeout", "2m")), len(solved))
+	})
+}
+
+// A fix that is only in a reference reaches no learner who had solved that exercise.
+func TestTodaysTestsPassOnTheOldAnswers(t *testing.T) {
+	eachRelease(t, func(t *testing.T, checkout string) {
+		root, err := filepath.Abs("../..")
+		require.NoError(t, err)
+		replace := map[string]string{}
+		for _, name := range answers(t, checkout) {
+			replace[filepath.Join(root, name)] = filepath.Join(checkout, name)
+		}
+		overlay, err := json.Marshal(map[string]map[string]string{"Replace": replace})
+		require.NoError(t, err)
+		file := filepath.Join(checkout, "overlay.json")
+		require.NoError(t, os.WriteFile(file, overlay, 0o644))
+		t.Setenv("GOFLAGS", "-overlay="+file) // so that it reaches the programs that tests build
+		t.Setenv("WORKBOOK_E2E", "")
+		run(t, root, "go", "test", "./lessons/...", "./scripts/conformance")
+	})
+}
