@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Expected is one message of the conversation that a scripted reply expects.
@@ -37,11 +41,14 @@ func (e Expected) String() string {
 	return line
 }
 
-// ParseScript reads a JSON array of replies.
+// ParseScript reads a JSON array of replies, in UTF-8 or in UTF-16 with a byte order mark.
 func ParseScript(data []byte) ([]Reply, error) {
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	data, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	if err != nil {
+		return nil, errors.New("the script is not UTF-8 or UTF-16 text: save it as UTF-8")
+	}
 	var items []json.RawMessage
-	err := json.Unmarshal(data, &items)
+	err = json.Unmarshal(data, &items)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		before := data[:max(syntax.Offset-1, 0)]
 		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')
