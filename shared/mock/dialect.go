@@ -37,6 +37,7 @@ type dialect struct {
 	errors        errorStyle
 	overflow      func(prompt, window int) *refusal
 	refuses       []messageRule
+	settings      func(Request) *refusal // a further check of all but the messages
 }
 
 type indexStyle int
@@ -89,6 +90,11 @@ func findDialect(name string) (dialect, error) {
 
 // check judges a request whose fields are each well formed.
 func (d dialect) check(req Request, window int) *refusal {
+	if d.settings != nil {
+		if r := d.settings(req); r != nil {
+			return r
+		}
+	}
 	for i := range req.Messages {
 		for _, rule := range d.refuses {
 			if r := rule(req.Messages, i); r != nil {

@@ -233,12 +233,29 @@ func (t turn) smallTalk() string {
 		}
 	}
 	switch {
+	case abilities.MatchString(t.question):
+		return t.abilities()
 	case thanks.MatchString(t.question):
 		return "You are welcome. It was a breeze."
 	case strings.TrimSpace(t.question) == "" || greeting.MatchString(t.question):
 		return "Hello! I am a stand-in forecaster with a sunny disposition. Ask me about the weather."
 	}
 	return beyondMe
+}
+
+// abilities suggests only what the request's tools allow.
+func (t turn) abilities() string {
+	said := `I am a stand-in for a model, and follow a few rules. I can remember what you tell me: try "My name is Ada", then "What is my name?"`
+	if t.tools.weather != nil || t.tools.forecaster != nil {
+		said += ` I can look up the weather: try "Weather in Oslo and Lima?"`
+	}
+	if t.tools.alert != nil || t.tools.alerter != nil {
+		said += ` I can warn a city: try "Send a storm alert for Bergen".`
+	}
+	for _, tool := range t.tools.others {
+		said += fmt.Sprintf(" I call %s if you use a word of its name.", tool.Name)
+	}
+	return said
 }
 
 // cityOf reads the city from a call's arguments or a tool's JSON result.

@@ -29,6 +29,10 @@ func parseRequest(body []byte) (Request, *refusal) {
 	}
 	root.need("messages").each(func(item *node) { req.Messages = append(req.Messages, parseMessage(item)) })
 	root.get("tools").each(func(item *node) { req.Tools = append(req.Tools, parseTool(item)) })
+	req.ReasoningEffort = root.get("reasoning_effort").text()
+	if root.get("thinking").get("type").text() == "disabled" {
+		req.ReasoningEffort = "none"
+	}
 	parseToolChoice(root, &req)
 	parseFormat(root.get("response_format"), &req)
 

@@ -4,18 +4,19 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // dialects gathers the oddities reported of each provider. No one version of a
 // provider need show all of its own at once; a client has to cope with each.
 var dialects = []dialect{
-	{name: "openai"},
+	{name: "openai", settings: toolsWhileReasoning},
 	{name: "azure", filterChunks: true},
 	{
 		name: "deepseek", reasoning: reasoningContentKey, wantsReasoning: true,
 		comment: ": keep-alive", blankLines: true,
 		errors: errorsDeepSeek, overflow: overflowInWords,
-		refuses: []messageRule{absentContent, callsWithoutReasoning},
+		refuses: []messageRule{absentContent, callsWithoutReasoning}, settings: formatOrForcedCall,
 	},
 	{
 		name: "siliconflow", reasoning: reasoningContentKey, usage: usageEveryChunk,
@@ -69,6 +70,27 @@ var dialects = []dialect{
 		errors: errorsFlat, overflow: overflowInWords,
 		refuses: []messageRule{idNotNineCharacters, userAfterTool},
 	},
+}
+
+func toolsWhileReasoning(req Request) *refusal {
+	reasons := strings.HasPrefix(req.Model, "gpt-5.6") || strings.HasPrefix(req.Model, "gpt-6")
+	if !reasons || len(req.Tools) == 0 || req.ReasoningEffort == "none" {
+		return nil
+	}
+	return refuse("reasoning_effort", "", "Function tools with reasoning_effort are not supported for %s in /v1/chat/completions. "+
+		"To use function tools, use /v1/responses or set reasoning_effort to 'none'.", req.Model)
+}
+
+func formatOrForcedCall(req Request) *refusal {
+	switch {
+	case req.ResponseFormat == "json_schema":
+		return refuse("", "", "This response_format type is unavailable now.").
+			teach(`This provider has only the type "json_object". Put the schema in the prompt.`)
+	case (req.ToolChoice == "required" || req.ToolChoiceName != "") && req.ReasoningEffort != "none":
+		return refuse("", "", "Thinking mode does not support this tool_choice.").
+			teach("This provider thinks unless told not to, and a call cannot be forced while it does. Leave the setting out.")
+	}
+	return nil
 }
 
 func absentContent(messages []Message, i int) *refusal {

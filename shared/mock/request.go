@@ -43,6 +43,8 @@ type Request struct {
 	IncludeUsage   bool
 	// MaxTokens is max_completion_tokens or max_tokens, or 0.
 	MaxTokens int
+	// ReasoningEffort is reasoning_effort, or "none" if thinking.type is "disabled".
+	ReasoningEffort string
 
 	// Raw is the body as it arrived.
 	Raw []byte
