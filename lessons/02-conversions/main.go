@@ -135,9 +135,8 @@ func ask(ctx context.Context, s *program.Session, stored []message.SerializedMes
 	if err != nil {
 		return message.SerializedMessage{}, err
 	}
-	e := s.Endpoint
-	client := wire.New(wire.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient})
-	reply, err := client.Reply(ctx, llm.Request{Messages: runtime})
+	client := wire.New(s.Endpoint.Config())
+	reply, err := client.Ask(ctx, llm.Request{Messages: runtime})
 	if err != nil {
 		return message.SerializedMessage{}, err
 	}

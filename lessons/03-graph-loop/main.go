@@ -39,8 +39,7 @@ func lesson() program.Program {
 }
 
 func (o *options) run(ctx context.Context, s *program.Session) error {
-	e := s.Endpoint
-	model := wire.New(wire.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient}).Reply
+	model := wire.New(s.Endpoint.Config()).Ask
 	switch {
 	case o.naive && o.chatbot, s.IsSet("limit") && (o.naive || o.chatbot):
 		return program.Usagef("give at most one of -naive, -chatbot and -limit")

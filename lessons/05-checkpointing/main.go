@@ -44,7 +44,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	if o.forget && (s.DB != "" || s.IsSet("thread") || o.crash > 0) {
 		return program.Usagef("-forget saves nothing, so it cannot go with -db, -thread or -crash")
 	}
-	config, err := forecaster.Config(session.Client(s).Reply)
+	config, err := forecaster.Config(session.Client(s).Ask)
 	if err != nil {
 		return err
 	}

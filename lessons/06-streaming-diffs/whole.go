@@ -15,7 +15,7 @@ func runWhole(ctx context.Context, s *program.Session) error {
 	if s.IsSet("mode") {
 		return program.Usagef("-whole streams nothing, so it cannot go with -mode")
 	}
-	g, err := newForecaster(session.Client(s).Reply, false)
+	g, err := newForecaster(session.Client(s).Ask, false)
 	if err != nil {
 		return err
 	}

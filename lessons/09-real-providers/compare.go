@@ -41,14 +41,20 @@ var trials = []trial{
 	{"minimax", "no credit left, said inside a 200", []mock.Reply{{Status: http.StatusPaymentRequired, Error: "No credit."}}},
 }
 
-// compare sends the same bytes to lesson 06's model and to this lesson's.
+// untidied returns lesson 02's client with package tidy switched off: only a
+// client that wire.New returns asks for it.
+func untidied(config wire.Config) *wire.Client {
+	return &wire.Client{API: wire.New(config).API, Model: config.Model}
+}
+
+// compare sends the same bytes to the model of -naive and to this lesson's.
 func compare(ctx context.Context, s *program.Session) error {
 	request := llm.Request{Messages: []message.BaseMessage{message.Human("What is the weather?")}}
 	for i, t := range trials {
 		server := func() *http.Client {
 			return mock.New(mock.Options{Dialect: t.dialect, Script: t.script, RepeatLast: true}).HTTPClient()
 		}
-		plain := chunks.Model(wire.New(wire.Config{BaseURL: mock.BaseURL, Model: "forecaster", HTTP: server()}))
+		plain := chunks.Model(untidied(wire.Config{BaseURL: mock.BaseURL, Model: "forecaster", HTTP: server()}))
 		yours := provider.New(provider.Config{BaseURL: mock.BaseURL, Model: "forecaster", HTTP: server()})
 		if i > 0 {
 			s.Println()
@@ -59,7 +65,7 @@ func compare(ctx context.Context, s *program.Session) error {
 			if errors.Is(err, exercise.ErrUnsolved) || errors.Is(err, context.Canceled) {
 				return err
 			}
-			s.Printf("  %-10s %s\n", []string{"lesson 06", "yours"}[j], term.Clip(outcome(reply, err), 86))
+			s.Printf("  %-6s %s\n", []string{"naive", "yours"}[j], term.Clip(outcome(reply, err), 90))
 		}
 	}
 	return nil

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
-	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chunks"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
 	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
@@ -45,7 +45,7 @@ func lesson() program.Program {
 			flags.IntVar(&o.budget, "budget", 0, "stop calling the model once this process has spent `N` tokens")
 			flags.IntVar(&o.maxTokens, "max-tokens", 0, "let one reply take at most `N` tokens")
 			flags.DurationVar(&o.timeout, "timeout", provider.DefaultTimeout, "give up when the server adds nothing to its reply for this `TIME`")
-			flags.BoolVar(&o.naive, "naive", false, "use lesson 06's model, which trusts go-openai")
+			flags.BoolVar(&o.naive, "naive", false, "use lesson 06's model without package tidy, so that it trusts go-openai")
 		},
 		Run: o.run,
 	}
@@ -92,14 +92,14 @@ func (o *settings) check(s *program.Session) error {
 
 // model stacks the wrappers that the flags ask for.
 func (o *settings) model(s *program.Session) llm.Model {
-	e := s.Endpoint
-	config := provider.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient, NoStream: !s.Stream, Timeout: o.timeout}
+	config := models.Config(s.Endpoint.Config(), s.Stream)
+	config.Timeout = o.timeout
 	model := provider.New(config)
 	switch {
 	case o.naive && s.Stream:
-		model = chunks.Model(session.Client(s))
+		model = chunks.Model(untidied(s.Endpoint.Config()))
 	case o.naive:
-		model = session.Client(s).Reply
+		model = untidied(s.Endpoint.Config()).Reply
 	case o.fallback != "":
 		config.Model = o.fallback
 		model = provider.Fallback(model, provider.New(config))

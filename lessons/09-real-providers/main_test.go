@@ -181,6 +181,6 @@ func TestWrongCalls(t *testing.T) {
 func TestTheDemonstration(t *testing.T) {
 	result := lesson().Capture(t.Context(), program.Call{})
 	require.Zero(t, result.Code, result.Stderr)
-	require.Contains(t, result.Stdout, `yours      says "Sun-sational!", thinks "They want a pun."`)
+	require.Contains(t, result.Stdout, `yours  says "Sun-sational!", thinks "They want a pun."`)
 	require.False(t, slices.ContainsFunc(result.Lines(), func(l string) bool { return len([]rune(l)) > 100 }))
 }

@@ -94,7 +94,13 @@ func TestMixedFragments(t *testing.T) {
 		fragment(`"index":1,`, weather, `{"city":`), fragment(`"index":2,`, weather, `{"city":`),
 		fragment(`"index":1,`, weather, `"Oslo"}`), fragment(`"index":2,`, weather, `"Lima"}`), done))
 	mix(t, "an id under a new index each time", calls(call("a", weather, oslo)), streamed(
-		fragment(`"index":0,"id":"a",`, weather, `{"city"`), fragment(`"index":1,"id":"a",`, place, `:"Os`), fragment(`"index":1,`, "", `lo"}`), done))
+		fragment(`"index":0,"id":"a",`, weather, `{"city"`), fragment(`"index":1,"id":"a",`, "", `:"Os`), fragment(`"index":1,`, "", `lo"}`), done))
+	mix(t, "one id on two calls, repeated in each fragment", calls(call("a", weather, oslo), call("", weather, lima)), streamed(
+		fragment(`"index":0,"id":"a",`, weather, `{"city":`), fragment(`"index":1,"id":"a",`, weather, `{"city":`),
+		fragment(`"index":1,"id":"a",`, weather, `"Li`), fragment(`"index":0,"id":"a",`, "", `"Oslo"}`), fragment(`"index":1,`, "", `ma"}`), done))
+	mix(t, "arguments encoded twice, in pieces", calls(call("a", weather, oslo)), streamed(
+		fragment(`"id":"a",`, weather, `"{\"city\":`), fragment(``, "", `\"Oslo\"}"`), done))
+	mix(t, "a string that holds no object", calls(call("a", weather, `"[1]"`)), streamed(fragment(`"id":"a",`, weather, `"[1]"`), done))
 	mix(t, "the name comes late", calls(call("a", weather, oslo)), streamed(
 		delta(`"tool_calls":[{"index":0,"id":"a"}]`), fragment(`"index":0,`, "", oslo), fragment(`"index":0,`, weather, ""), done))
 	mix(t, "bare indexes set the order, and make no call", unnamed, streamed(

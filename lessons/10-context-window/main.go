@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
@@ -15,7 +16,6 @@ import (
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
-	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
 	"example.com/agent-workbook/lessons/10-context-window/solution/window"
 	"example.com/agent-workbook/shared/mock"
 	"example.com/agent-workbook/shared/program"
@@ -65,11 +65,10 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	case o.window > 0 && s.Live:
 		return program.Usagef("-window sets up the mock, so it cannot go with -live: use -budget")
 	}
-	e := s.Endpoint
 	if o.window > 0 {
-		e.HTTPClient = mock.New(mock.Options{ContextWindow: o.window, Forget: true}).HTTPClient()
+		s.Endpoint.HTTPClient = mock.New(mock.Options{ContextWindow: o.window, Forget: true}).HTTPClient()
 	}
-	model := provider.New(provider.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient, NoStream: !s.Stream})
+	model := models.New(s)
 
 	// The plot takes some 600 requests, which nobody should pay for by accident.
 	if !s.Demo || s.Live || s.DB != "" || s.IsSet("mode") {

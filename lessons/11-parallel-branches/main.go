@@ -6,10 +6,10 @@ import (
 	"context"
 	"flag"
 
+	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
-	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/percall"
 	"example.com/agent-workbook/shared/program"
 )
@@ -52,8 +52,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 		}
 		s.Println("The forecaster, with a task for each call:")
 	}
-	e := s.Endpoint
-	config, err := forecaster.Config(provider.New(provider.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient, NoStream: !s.Stream}))
+	config, err := forecaster.Config(models.New(s))
 	if err != nil {
 		return err
 	}

@@ -6,13 +6,13 @@ import (
 	"context"
 	"flag"
 
+	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
-	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/desk"
 	"example.com/agent-workbook/shared/program"
@@ -56,8 +56,7 @@ func run(ctx context.Context, s *program.Session, o desk.Options, unguarded bool
 }
 
 func forecasterFor(s *program.Session, send alert.Sender, unguarded bool) (*chat.Graph, error) {
-	e := s.Endpoint
-	model := provider.New(provider.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient, NoStream: !s.Stream})
+	model := models.New(s)
 	if unguarded {
 		config, err := forecaster.Config(model)
 		if err != nil {

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
-	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/alert"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/desk"
 	"example.com/agent-workbook/shared/program"
@@ -79,8 +79,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	if err != nil {
 		return err
 	}
-	e := s.Endpoint
-	b, err := alert.Forecaster(provider.New(provider.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient, NoStream: !s.Stream}), d.Send)
+	b, err := alert.Forecaster(models.New(s), d.Send)
 	if err != nil {
 		return err
 	}

@@ -6,10 +6,10 @@ import (
 	"context"
 	"flag"
 
+	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
-	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
 	"example.com/agent-workbook/lessons/12-interrupts/solution/desk"
 	"example.com/agent-workbook/lessons/14-subgraphs/solution/supervisor"
 	"example.com/agent-workbook/shared/program"
@@ -51,8 +51,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 		return err
 	}
 	d.Stream = func(ctx context.Context, turn session.Turn) error { return play(ctx, s, turn) }
-	e := s.Endpoint
-	g, err := build(provider.New(provider.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient, NoStream: !s.Stream}), d.Send)
+	g, err := build(models.New(s), d.Send)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
@@ -77,8 +78,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 }
 
 func newModel(s *program.Session, o options) llm.Model {
-	c := o.Model(s)
-	return provider.New(provider.Config{BaseURL: c.BaseURL, APIKey: c.APIKey, Model: c.Model, HTTP: c.HTTP, NoStream: !s.Stream})
+	return provider.New(models.Config(o.Model(s), s.Stream))
 }
 
 // withBackend opens what -db names, calls use, and closes it.

@@ -24,6 +24,16 @@ type Endpoint struct {
 // String leaves the key out, so that an Endpoint is safe to print.
 func (e Endpoint) String() string { return e.Model + " at " + secret(e.APIKey).hide(e.BaseURL) }
 
+// Config returns e in a form that can be given to lesson 02's wire.New. The type
+// is spelled out because this package imports no lesson.
+func (e Endpoint) Config() (config struct {
+	BaseURL, APIKey, Model string
+	HTTP                   *http.Client
+}) {
+	config.BaseURL, config.APIKey, config.Model, config.HTTP = e.BaseURL, e.APIKey, e.Model, e.HTTPClient
+	return config
+}
+
 // connect chooses the endpoint. Without -live it does not even look at the
 // environment, and the client that it makes has no way to reach a network.
 func (s *Session) connect(getenv func(string) string) error {

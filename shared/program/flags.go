@@ -16,6 +16,8 @@ import (
 
 const maxThreadID = 256 // bytes
 
+var modes = []string{"updates", "values", "tokens", "deltas"}
+
 // Options holds the shared flags. One that the lesson does not offer keeps its
 // default.
 type Options struct {
@@ -36,10 +38,6 @@ func (p Program) number() int {
 	digits, _, _ := strings.Cut(p.Name, "-")
 	n, _ := strconv.Atoi(digits) // no number, no shared flags
 	return n
-}
-
-func (p Program) modes() []string {
-	return append([]string{"updates", "values", "tokens"}, p.ExtraModes...)
 }
 
 // flagSet returns the flags that p offers, bound to o.
@@ -65,7 +63,7 @@ func (p Program) flagSet(o *Options) *flag.FlagSet {
 	set("thread", n >= 5).StringVar(&o.Thread, "thread", "main", "the `ID` of the conversation to carry on")
 	set("show", n >= 5).BoolVar(&o.Show, "show", false, "print the thread's state")
 	set("resume", n >= 5).BoolVar(&o.Resume, "resume", false, "finish the thread's unfinished run")
-	set("mode", n >= 6).StringVar(&o.Mode, "mode", "updates", "the `MODE` of streaming: "+strings.Join(p.modes(), ", "))
+	set("mode", n >= 6).StringVar(&o.Mode, "mode", "updates", "the `MODE` of streaming: "+strings.Join(modes, ", "))
 	set("stream", n >= 9).BoolVar(&o.Stream, "stream", true, "ask the model to stream; -stream=false asks for whole replies")
 	set("addr", n == 8 || n == 15).StringVar(&o.Addr, "addr", "127.0.0.1:8080", "listen on `HOST:PORT`; port 0 picks a free one")
 	if p.Flags != nil {
@@ -127,8 +125,8 @@ func (s *Session) checkArguments() error {
 
 func (s *Session) checkOptions() error {
 	_, _, addrErr := net.SplitHostPort(s.Addr)
-	switch modes := s.program.modes(); {
-	case !slices.Contains(modes, s.Mode):
+	switch {
+	case !slices.Contains(modes, s.Mode) && !slices.Contains(s.program.ExtraModes, s.Mode):
 		return Usagef("-mode is %q, but must be one of %s", s.Mode, strings.Join(modes, ", "))
 	case s.User == "":
 		return Usagef("-user is empty")

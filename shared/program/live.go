@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"example.com/agent-workbook/shared/fault"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 )
 
 // A liveTransport carries requests to a real server, and remembers how the
-// last one went, so that a failure can say which setting to mend.
+// last one went, so that a failure can say which setting to fix.
 type liveTransport struct {
 	endpoint Endpoint
 	network  *http.Transport
@@ -32,24 +34,12 @@ type outcome struct {
 	unreachable bool
 	status      int
 	contentType string
-	refusal     string // the body, if the status is 400 or above
+	refusal     fault.Failure // if the status is 400 or above
 }
 
-// kind names a plain failure. Lesson 09 knows many more ways to say these.
 func (o outcome) kind() string {
-	switch status := o.status; {
-	case strings.Contains(o.refusal, `"context_length_exceeded"`), strings.Contains(o.refusal, "maximum context length"):
-		return "context_length"
-	case status == http.StatusPaymentRequired, strings.Contains(o.refusal, `"insufficient_quota"`):
-		return "quota"
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return "auth"
-	case status == http.StatusTooManyRequests:
-		return "rate_limit"
-	case o.unreachable, status == http.StatusRequestTimeout, status == http.StatusConflict, status >= http.StatusInternalServerError:
-		return "server"
-	case status >= http.StatusBadRequest:
-		return "bad_request"
+	if o.unreachable || o.status >= http.StatusBadRequest {
+		return o.refusal.ErrorKind()
 	}
 	return "error"
 }
@@ -78,8 +68,9 @@ func (t *liveTransport) RoundTrip(request *http.Request) (*http.Response, error)
 		original := response.Body
 		defer original.Close()
 		body, _ := io.ReadAll(io.LimitReader(original, maxErrorBody)) // a refusal that is cut off is still a refusal
-		result.refusal = secret(t.endpoint.APIKey).hideInProse(string(body))
-		response.Body, response.ContentLength = io.NopCloser(strings.NewReader(result.refusal)), int64(len(result.refusal))
+		safe := secret(t.endpoint.APIKey).hideInProse(string(body))
+		response.Body, response.ContentLength = io.NopCloser(strings.NewReader(safe)), int64(len(safe))
+		result.refusal = fault.Read([]byte(safe), response.StatusCode)
 	}
 	t.note(result)
 	return response, nil
@@ -141,7 +132,7 @@ func (t *liveTransport) advice(err error) string {
 	case kind == "server":
 		return fmt.Sprintf("The server at OPENAI_BASE_URL (%s) failed. Try again later.", baseURL)
 	case kind == "bad_request":
-		return fmt.Sprintf("The server refused the request. Mend what it names, and check that OPENAI_MODEL (%s) is a chat model that can do what was asked.", model)
+		return fmt.Sprintf("The server refused the request. Fix what it names, and check that OPENAI_MODEL (%s) is a chat model that can do what was asked.", model)
 	case status != 0 && (notJSON || !last.fromAnAPI()):
 		return fmt.Sprintf("The answer from %s was not JSON. Set OPENAI_BASE_URL to the provider's API, not its web site; most end in /v1.", baseURL)
 	}

@@ -65,7 +65,7 @@ func TestOnlyLiveReadsTheEnvironment(t *testing.T) {
 	assert.EqualValues(t, 1, requests.Load())
 }
 
-func TestLiveSaysWhatToMendAndKeepsTheKeySecret(t *testing.T) {
+func TestLiveSaysWhatToFixAndKeepsTheKeySecret(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		status := http.StatusNotFound
 		_, _ = fmt.Sscanf(r.URL.Path, "/%d/", &status) // any other path is not found
@@ -138,6 +138,8 @@ func TestARefusalHasItsKind(t *testing.T) {
 		{429, `{"error":{"code":"insufficient_quota"}}`, "quota"}, {402, "", "quota"},
 		{400, `{"error":{"code":"context_length_exceeded"}}`, "context_length"},
 		{500, "This model's maximum context length is 8192 tokens.", "context_length"},
+		{400, `[{"error":{"code":400,"message":"API key not valid. Please pass a valid API key."}}]`, "auth"},
+		{400, `{"error":{"message":"Range of input length should be [1, 30720]"}}`, "context_length"},
 		{200, "maximum context length", "error"},
 	} {
 		assert.Contains(t, refusedBy(t, asker, c.status, c.body), `"kind":"`+c.kind+`"`, c)

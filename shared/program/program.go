@@ -64,7 +64,8 @@ type Program struct {
 	// Without names shared flags that this program cannot honour, such as
 	// "mode". They are refused, which is better than being ignored.
 	Without []string
-	// ExtraModes are values of -mode beside updates, values and tokens.
+	// ExtraModes are further values of -mode to let through to Run. No lesson
+	// has any, and neither -h nor the runtime knows of them.
 	ExtraModes []string
 	// Flags, if set, adds the lesson's own flags. Bind them to variables of
 	// the function that makes the Program, so that tests do not share them.

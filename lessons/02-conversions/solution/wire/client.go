@@ -9,36 +9,56 @@ package wire
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"regexp"
 
 	openai "github.com/sashabaranov/go-openai"
 
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
+	"example.com/agent-workbook/lessons/02-conversions/solution/dialect"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/02-conversions/solution/tidy"
+	"example.com/agent-workbook/shared/plainjson"
 )
 
 // Config says where a model is.
 type Config struct {
-	BaseURL string // up to and including /v1
+	BaseURL string // up to and including /v1; empty for OpenAI's
 	APIKey  string
 	Model   string
 	HTTP    *http.Client // nil for http.DefaultClient
 }
 
-// Client calls one model on one server. Its Reply method is an llm.Model.
+// ErrReplyTooLarge means that a server went on sending past the limit of 32 MiB.
+var ErrReplyTooLarge = dialect.ErrTooLarge
+
+// Client calls one model on one server. Its methods Reply and Ask are each an
+// llm.Model.
 type Client struct {
 	API   *openai.Client
 	Model string
+
+	tidied bool // API sends through a tidy.Transport
 }
 
-// New returns a client for the model that config names.
+// New returns a client for the model that config names. Providers differ in small
+// ways, and package tidy hides that from Reply.
 func New(config Config) *Client {
 	settings := openai.DefaultConfig(config.APIKey)
-	settings.BaseURL = config.BaseURL
-	settings.HTTPClient = transport{cmp.Or(config.HTTP, http.DefaultClient)}
-	return &Client{API: openai.NewClientWithConfig(settings), Model: config.Model}
+	settings.BaseURL = cmp.Or(config.BaseURL, dialect.DefaultBaseURL)
+	settings.HTTPClient = &tidy.Transport{Next: cmp.Or(config.HTTP, http.DefaultClient), Server: dialect.Server{BaseURL: settings.BaseURL}}
+	return &Client{API: openai.NewClientWithConfig(settings), Model: config.Model, tidied: true}
+}
+
+// Ask is Reply, and also keeps in the message what some providers want to be sent
+// back: DeepSeek's reasoning, and Gemini's signature on a call. Give Ask to an
+// agent that may run on a real provider.
+func (c *Client) Ask(ctx context.Context, request llm.Request) (message.AIMessage, error) {
+	return tidy.Keep(c.Reply)(ctx, request)
 }
 
 // noParameters is spelled out because servers refuse an object schema that
@@ -54,7 +74,7 @@ func (c *Client) NewRequest(request llm.Request) (openai.ChatCompletionRequest, 
 	mendCalls(messages)
 	sent := openai.ChatCompletionRequest{Model: c.Model, Messages: messages, MaxCompletionTokens: request.MaxTokens}
 	if request.Temperature != nil {
-		sent.Temperature = cmp.Or(float32(*request.Temperature), zeroTemperature)
+		sent.Temperature = cmp.Or(float32(*request.Temperature), tidy.ZeroTemperature)
 	}
 	for _, spec := range request.Tools {
 		function := &openai.FunctionDefinition{Name: spec.Name, Description: spec.Description, Parameters: spec.Parameters}
@@ -72,6 +92,13 @@ func (c *Client) NewRequest(request llm.Request) (openai.ChatCompletionRequest, 
 			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: format.Name, Schema: format.Schema, Strict: format.Strict},
 		}
 	}
+	sent.ReasoningEffort = dialect.DefaultEffort(sent)
+	if err := dialect.Validate(sent); errors.Is(err, openai.ErrReasoningToolsRequireResponses) {
+		return openai.ChatCompletionRequest{}, err
+	}
+	if c.tidied {
+		tidy.Mark(&sent)
+	}
 	return sent, nil
 }
 
@@ -79,13 +106,14 @@ var notInToolNames = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
 
 // mendCalls keeps one bad call from spoiling a conversation for good. A model
 // can invent a tool name that the server then refuses in every later request.
+// Arguments go out spelled one way, however a store has respelled them.
 func mendCalls(messages []openai.ChatCompletionMessage) {
 	for _, m := range messages {
 		for i := range m.ToolCalls {
 			function := &m.ToolCalls[i].Function
 			name := cmp.Or(notInToolNames.ReplaceAllString(function.Name, "_"), "_")
 			function.Name = name[:min(len(name), 64)]
-			function.Arguments = cmp.Or(function.Arguments, "{}")
+			function.Arguments = cmp.Or(string(plainjson.Clean([]byte(function.Arguments))), "{}")
 		}
 	}
 }

@@ -25,12 +25,10 @@ import (
 )
 
 // Client returns a client for the server that a program was pointed at.
-func Client(endpoint program.Endpoint) *wire.Client {
-	return wire.New(wire.Config{BaseURL: endpoint.BaseURL, APIKey: endpoint.APIKey, Model: endpoint.Model, HTTP: endpoint.HTTPClient})
-}
+func Client(endpoint program.Endpoint) *wire.Client { return wire.New(endpoint.Config()) }
 
 // Model returns the model at endpoint, which sends whole replies.
-func Model(endpoint program.Endpoint) llm.Model { return Client(endpoint).Reply }
+func Model(endpoint program.Endpoint) llm.Model { return Client(endpoint).Ask }
 
 // Forecaster returns the forecaster's graph, with model as its model. Run it
 // under a context from forecaster.WithUser.

@@ -22,10 +22,7 @@ import (
 )
 
 // Client returns a client for the mock, or with -live for the user's provider.
-func Client(s *program.Session) *wire.Client {
-	e := s.Endpoint
-	return wire.New(wire.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: e.HTTPClient})
-}
+func Client(s *program.Session) *wire.Client { return wire.New(s.Endpoint.Config()) }
 
 // Turn is one run that the user asked for.
 type Turn struct {

@@ -16,25 +16,28 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/dialect"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
+	"example.com/agent-workbook/lessons/02-conversions/solution/tidy"
 	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
-	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
-	"example.com/agent-workbook/shared/errkind"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/delta"
 )
 
 // ErrTruncated means that a stream ended before its reply did.
-var ErrTruncated = errkind.New("truncated", "the model's reply stopped halfway: ask again")
+var ErrTruncated = dialect.ErrTruncated
 
-// Model returns client's model, streamed. Each piece of text goes to
-// stream.Token as it arrives.
+// Model returns client's model, streamed. Each piece of text, of reasoning and of
+// a call's arguments goes to the run's reader as it arrives: see package delta.
+// Like client.Ask, it keeps what a provider wants to be sent back.
 func Model(client *wire.Client) llm.Model {
-	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
+	return tidy.Keep(func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
 		sent, err := client.NewRequest(request)
 		if err != nil {
 			return message.AIMessage{}, err
 		}
 		sent.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
-		chunks, err := receive(ctx, client.API, sent)
+		ctx, shown := delta.Begin(ctx)
+		chunks, err := receive(ctx, client.API, sent, shown)
 		if err != nil {
 			return message.AIMessage{}, fmt.Errorf("calling the model: %w", err)
 		}
@@ -42,11 +45,11 @@ func Model(client *wire.Client) llm.Model {
 		if reply.FinishReason == "" || reply.FinishReason == "error" {
 			return message.AIMessage{}, ErrTruncated
 		}
-		return reply, nil
-	}
+		return shown.End(reply), nil
+	})
 }
 
-func receive(ctx context.Context, api *openai.Client, request openai.ChatCompletionRequest) ([]openai.ChatCompletionStreamResponse, error) {
+func receive(ctx context.Context, api *openai.Client, request openai.ChatCompletionRequest, shown *delta.Reply) ([]openai.ChatCompletionStreamResponse, error) {
 	body, err := api.CreateChatCompletionStream(ctx, request)
 	if err != nil {
 		return nil, err
@@ -64,8 +67,16 @@ func receive(ctx context.Context, api *openai.Client, request openai.ChatComplet
 		if err != nil {
 			return nil, err
 		}
-		if chunks = append(chunks, chunk); len(chunk.Choices) > 0 {
-			stream.Token(ctx, chunk.Choices[0].Delta.Content)
+		chunks = append(chunks, chunk)
+		if len(chunk.Choices) == 0 {
+			continue
+		}
+		piece := chunk.Choices[0].Delta
+		shown.Reasoning(piece.ReasoningContent)
+		shown.Text(piece.Content)
+		for _, fragment := range piece.ToolCalls {
+			call := delta.Call{Index: IndexOf(fragment), ID: fragment.ID, Tool: fragment.Function.Name}
+			shown.Arguments(call, fragment.Function.Arguments)
 		}
 	}
 	return nil, ctx.Err()

@@ -45,8 +45,8 @@ func (o Options) Model(s *program.Session) wire.Config {
 	if !s.Live && o.Pace > 0 {
 		e.HTTPClient = mock.New(mock.Options{Forget: true, Delay: 10 * o.Pace, TokenDelay: o.Pace}).HTTPClient()
 	}
-	client := inspect.Recording(draft.Streaming(e.HTTPClient, "punny_response"))
-	return wire.Config{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: client}
+	e.HTTPClient = inspect.Recording(draft.Streaming(e.HTTPClient, "punny_response"))
+	return e.Config()
 }
 
 // Routes returns the settings for serving chats at -addr.

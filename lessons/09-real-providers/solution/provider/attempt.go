@@ -2,152 +2,156 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"slices"
 	"time"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
-	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
+	"example.com/agent-workbook/lessons/02-conversions/solution/dialect"
+	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/delta"
+	"example.com/agent-workbook/lessons/09-real-providers/solution/observe"
+	"example.com/agent-workbook/shared/fault"
 )
 
-const (
-	maxReplyBytes = 32 << 20
-	maxErrorBytes = 1 << 20
-	usageWait     = 3 * time.Second // how long a finished reply waits for its usage
-)
+const usageWait = 3 * time.Second // how long a finished reply waits for its usage
 
-// attempt sends one request and reads its response.
-func attempt(caller context.Context, config Config, request outgoing) (message.AIMessage, error) {
-	if err := caller.Err(); err != nil {
+// reading is one request, and what has arrived of its response.
+type reading struct {
+	config   Config
+	out      *dialect.Outgoing
+	response *http.Response // nil if there was none
+	reply    dialect.Reply
+	refusal  fault.Failure // what the server said, if it refused
+	shown    *delta.Reply
+}
+
+// attempt sends the request and reads its response. Every way to fail meets here.
+func (r *reading) attempt(ctx context.Context, number int) (message.AIMessage, error) {
+	if err := ctx.Err(); err != nil {
 		return message.AIMessage{}, err
 	}
-	ctx, cancel := context.WithCancel(caller)
-	defer cancel()
-	r := reading{config: config, watchdog: time.AfterFunc(config.Timeout, cancel)}
-	defer r.watchdog.Stop()
-
-	response, err := send(ctx, config, request)
+	start := time.Now()
+	ctx, r.shown = delta.Begin(ctx)
 	var reply message.AIMessage
+	err := r.receive(ctx)
 	if err == nil {
-		defer response.Body.Close()
-		reply, err = r.read(caller, response)
+		reply, err = r.finish()
 	}
-	if caller.Err() != nil {
-		return message.AIMessage{}, caller.Err()
+	if ctx.Err() != nil {
+		reply, err = message.AIMessage{}, ctx.Err()
+	} else if err != nil {
+		err = r.explain(err)
 	}
-	if failure, ok := errors.AsType[*Error](err); ok {
-		if ctx.Err() != nil && (response == nil || r.broken) {
-			failure = r.timedOut()
-		}
-		if failure.Begun = r.progress > 0; response != nil {
-			failure.heed(response)
-		}
-		return message.AIMessage{}, failure
+	seen := observe.Attempt{Model: r.config.Model, Number: number, Body: r.out.Body, Took: time.Since(start), Usage: r.reply.Usage, Err: err}
+	if r.response != nil {
+		seen.Status, seen.Header = r.response.StatusCode, r.response.Header
 	}
+	observe.Report(ctx, seen)
 	return reply, err
 }
 
-// reading is one response being read.
-type reading struct {
-	collector
-	config   Config
-	watchdog *time.Timer // cancels the request
-	broken   bool        // the body ended in an error before the reply was complete
-}
+// receive shows the reply as it arrives, until it ends or the server goes silent.
+func (r *reading) receive(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	watchdog := time.AfterFunc(r.config.Timeout, cancel)
+	defer watchdog.Stop()
 
-func (r *reading) read(ctx context.Context, response *http.Response) (message.AIMessage, error) {
-	status := response.StatusCode
-	if status >= http.StatusMultipleChoices {
-		body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // a refusal that is cut off is still a refusal
-		return message.AIMessage{}, failureIn(body, status).asError()
-	}
-	for frame, err := range frames(http.MaxBytesReader(nil, response.Body, maxReplyBytes)) {
-		if err != nil {
-			if failure := r.cutShort(err); failure != nil {
-				return message.AIMessage{}, failure
-			}
-			break
-		}
-		before, finished := r.progress, r.finish != ""
-		if failure := r.take(frame, status); failure != nil {
-			return message.AIMessage{}, failure
-		}
-		if r.done || ctx.Err() != nil {
-			break
-		}
-		// Only progress winds the watchdog, so keep-alives cannot hold us for ever.
-		// It rests while the text is shown: a slow reader is not a slow server.
-		if r.progress > before || !finished && r.finish != "" {
-			r.watchdog.Stop()
-			stream.Token(ctx, r.gate.pass(r.content.String()))
-			r.watchdog.Reset(r.patience())
-		}
-	}
-	return r.reply(ctx)
-}
-
-func (r *reading) patience() time.Duration {
-	if r.finish != "" {
-		return min(r.config.Timeout, usageWait)
-	}
-	return r.config.Timeout
-}
-
-// take adds one frame to the reply, or returns the failure that it tells of.
-func (r *reading) take(f frame, status int) *Error {
-	if string(f.data) == doneMarker {
-		r.done = true
-		return nil
-	}
-	if f.failed {
-		return failureIn(f.data, status).asError()
-	}
-	chunks, err := parseChunks(f.data)
+	response, err := send(ctx, r.config, r.out.Body)
 	if err != nil {
-		if failure, ok := firstFailure(chunks, status); ok {
-			return failure.asError() // its other fields may be of any shape
+		if ctx.Err() != nil {
+			return r.timedOut()
 		}
-		if r.finish != "" {
-			return nil // the reply is complete, whatever follows it
-		}
-		return Failure{Status: status, Message: "the reply cannot be read: " + string(f.data)}.asError()
+		return err
 	}
-	streamed := r.progress > 0 || slices.ContainsFunc(chunks, func(c chunk) bool {
-		return len(c.Choices) > 0 && c.Choices[0].Message == nil && c.Choices[0].Delta != nil
-	})
-	r.done = f.plain && !streamed
-	for i := range chunks {
-		r.add(&chunks[i])
-		if failure, ok := chunks[i].failure(status); ok {
-			return failure.asError()
+	defer response.Body.Close()
+	r.response = response
+	// Only a piece of the reply resets the watchdog, so keep-alives cannot hold us for ever.
+	for piece, err := range r.reply.Read(response) {
+		if err != nil {
+			return err
+		}
+		watchdog.Stop() // a slow reader is not a slow server
+		r.show(piece)
+		if r.reply.FinishReason == "" {
+			watchdog.Reset(r.config.Timeout)
+		} else {
+			watchdog.Reset(min(r.config.Timeout, usageWait))
+		}
+		if ctx.Err() != nil {
+			break
 		}
 	}
-	if r.finish == "error" {
-		return Failure{Status: status, Message: "the server gave up in the middle of the reply"}.asError()
+	if ctx.Err() != nil && r.reply.FinishReason == "" && !r.reply.Done {
+		return r.timedOut()
 	}
 	return nil
 }
 
-// cutShort deals with a body that ended in err. Mostly that is for Finish to judge.
-func (r *reading) cutShort(err error) *Error {
-	if r.finish != "" {
-		return nil
+func (r *reading) show(piece dialect.Piece) {
+	r.shown.Reasoning(piece.Reasoning)
+	r.shown.Text(piece.Text)
+	for _, f := range piece.Fragments {
+		r.shown.Arguments(delta.Call{Index: f.Call, ID: f.ID, Tool: f.Name}, f.Arguments)
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return &Error{
-			Kind: Server, Final: true, Message: fmt.Sprintf("the reply is over the limit of %d MiB", maxReplyBytes>>20),
-			advice: "Check that the base URL is a model server's, and set a token limit.",
+}
+
+// finish has JoinCalls and Finish make a message of what arrived.
+func (r *reading) finish() (message.AIMessage, error) {
+	fragments := make([]Fragment, len(r.reply.Fragments))
+	for i, f := range r.reply.Fragments {
+		fragments[i] = Fragment{Index: f.Index, ID: f.ID, Name: f.Name, Arguments: f.Arguments, Opaque: f.Opaque}
+	}
+	draft := Draft{
+		Content: r.reply.Content.String(), Reasoning: r.reply.Reasoning.String(), Calls: dialect.Repair(JoinCalls(fragments)),
+		Usage: r.reply.Usage, FinishReason: r.reply.FinishReason, Done: r.reply.Done,
+	}
+	stopped, cut := r.reply.Stopped()
+	if cut && stopped.Cause != dialect.Limit {
+		return message.AIMessage{}, stopped
+	}
+	if cut {
+		draft.FinishReason = "length"
+	}
+	reply, err := Finish(draft)
+	if failure, ok := errors.AsType[*Error](err); ok && cut {
+		_, failure.advice = stopped.Explain()
+	}
+	if err != nil {
+		return message.AIMessage{}, err
+	}
+	r.show(r.reply.Held())
+	reply.ToolCalls = reply.Identified().ToolCalls
+	return r.out.Stamp(r.shown.End(reply), &r.reply)
+}
+
+// explain turns err into an [*Error] that holds all that the response told us.
+func (r *reading) explain(err error) error {
+	failure, known := errors.AsType[*Error](err)
+	var stopped dialect.Stopped
+	switch {
+	case known:
+	case errors.As(err, &r.refusal):
+		f := r.refusal
+		failure = &Error{Kind: Classify(Failure{Status: f.Status, Code: f.Code, Type: f.Type, Message: f.Message}), Message: f.Error(), RetryAfter: f.Wait}
+	case errors.As(err, &stopped):
+		failure = &Error{Kind: Kind(stopped.ErrorKind()), Final: stopped.Cause == dialect.Filtered}
+		failure.Message, failure.advice = stopped.Explain()
+		if stopped.Cause == dialect.Failed {
+			failure.Kind = Server
 		}
+	case errors.Is(err, dialect.ErrTooLarge):
+		failure = &Error{Kind: Server, Final: true, Message: err.Error(), advice: "If it is, set a token limit."}
+	default:
+		return err
 	}
-	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
-		return Failure{Message: "the reply cannot be read: " + err.Error()}.asError()
+	failure.Begun = r.reply.Begun
+	if r.response != nil {
+		failure.heed(r.response)
 	}
-	r.broken = true
-	return nil
+	r.config.hideKeys(failure)
+	return failure
 }
 
 // timedOut is not retried: the server may still be at work, and charge for it.
@@ -156,22 +160,8 @@ func (r *reading) timedOut() *Error {
 		Kind: Server, Final: true, Message: fmt.Sprintf("timed out after %s with nothing new from the server", r.config.Timeout),
 		advice: "Try again, or raise the timeout for a slow model.",
 	}
-	if r.progress > 0 {
+	if r.reply.Begun {
 		failure.Kind = Truncated
 	}
 	return failure
-}
-
-func (r *reading) reply(ctx context.Context) (message.AIMessage, error) {
-	reply, err := Finish(r.draft())
-	if failure, ok := errors.AsType[*Error](err); ok && r.finish == "length" {
-		failure.advice = "Nothing of it was kept. Raise the token limit, or ask for less."
-	}
-	if err != nil {
-		return message.AIMessage{}, err
-	}
-	if text := reply.Text(); r.gate.shown < len(text) {
-		stream.Token(ctx, text[r.gate.shown:])
-	}
-	return r.note.stamp(reply, r.config)
 }

@@ -32,7 +32,7 @@ var advice = map[Kind]string{
 	Auth:          "Check that the API key is this provider's, and may use this model.",
 	RateLimit:     "Wait, or send fewer requests.",
 	Server:        "Check the base URL, or try again later.",
-	BadRequest:    "Check the model's name and the base URL, and mend what the server names.",
+	BadRequest:    "Check the model's name and the base URL, and fix what the server names.",
 	Truncated:     "Nothing of it was kept. Ask again.",
 	Empty:         "Ask again, or try another model.",
 }
@@ -50,7 +50,6 @@ type Error struct {
 	Final      bool          // asking again will not help, whatever the kind
 
 	invited bool   // the server said to ask again, whatever the status
-	labels  string // the server's code and type
 	advice  string // in place of the kind's
 }
 
@@ -88,13 +87,11 @@ func (e *Error) Is(target error) bool { return e.Kind == Empty && target == llm.
 // hide takes out a key that a server has echoed. A short stand-in such as "x" is
 // hidden only where it is a word, or it would spoil the message.
 func (e *Error) hide(key string) {
-	for _, text := range []*string{&e.Message, &e.labels} {
-		switch {
-		case len(key) >= 8:
-			*text = strings.ReplaceAll(*text, key, "[key]")
-		case key != "":
-			word := regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(strings.ToValidUTF8(key, "")) + `($|[^\w-])`)
-			*text = word.ReplaceAllString(*text, "${1}[key]${2}")
-		}
+	switch {
+	case len(key) >= 8:
+		e.Message = strings.ReplaceAll(e.Message, key, "[key]")
+	case key != "":
+		word := regexp.MustCompile(`(^|[^\w-])` + regexp.QuoteMeta(strings.ToValidUTF8(key, "")) + `($|[^\w-])`)
+		e.Message = word.ReplaceAllString(e.Message, "${1}[key]${2}")
 	}
 }

@@ -43,16 +43,17 @@ func requireClaim(t *testing.T, form string, model func(client *wire.Client, str
 }
 
 func TestTheTextCountsWhatLesson06GetsRight(t *testing.T) {
-	requireClaim(t, "more care, and gets %d of the %d", func(client *wire.Client, streamed bool) llm.Model {
+	requireClaim(t, "with `tidy` gets %d of the %d", func(client *wire.Client, streamed bool) llm.Model {
 		if streamed {
 			return chunks.Model(client)
 		}
-		return client.Reply
+		return client.Ask
 	})
 }
 
 func TestTheTextCountsWhatPlainGoOpenAIGetsRight(t *testing.T) {
 	requireClaim(t, "every fragment, gets %d of the %d right", func(client *wire.Client, streamed bool) llm.Model {
+		client = &wire.Client{API: client.API, Model: client.Model} // without package tidy
 		return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
 			body, err := client.NewRequest(request)
 			require.NoError(t, err)

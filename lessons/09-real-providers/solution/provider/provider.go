@@ -6,9 +6,10 @@
 //
 //	model := provider.Budget(provider.Fallback(provider.New(big), provider.New(small)), 50_000)
 //
-// go-openai builds, checks and signs each request. The response is read beneath
-// it, because the library drops headers, [DONE], errors inside a 200 and every
-// field that it does not know.
+// A request is built from go-openai's types and checked by its validator, and then
+// sent with net/http. The library's own client would drop headers, [DONE], errors
+// inside a 200 and every field that it does not know. To see each request, use
+// package observe.
 //
 // Role: runtime.
 package provider
@@ -18,29 +19,36 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"reflect"
-	"sync/atomic"
+	"strings"
 	"time"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/lessons/02-conversions/solution/dialect"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 )
 
 // DefaultTimeout is how long a server may go without adding to its reply.
 const DefaultTimeout = 2 * time.Minute
 
-// Config says where a model is, and how to ask it.
+// Config says where a model is, and how to ask it. It holds its maps by pointer,
+// so that two of them can be compared with ==.
 type Config struct {
-	BaseURL  string // up to and including /v1
+	BaseURL  string // up to and including /v1; empty for OpenAI's
 	APIKey   string
 	Model    string
 	HTTP     *http.Client  // nil for http.DefaultClient
 	NoStream bool          // ask for whole replies
 	Timeout  time.Duration // the longest wait for the next piece of a reply; 0 for DefaultTimeout
+
+	Temperature     *float64        // for a request that sets none; nil leaves it to the server
+	MaxTokens       int             // the token limit, for a request that sets none; 0 for no limit
+	ReasoningEffort string          // such as "none", "low" or "high"; empty leaves it to the server
+	Header          *http.Header    // sent with each request, in place of any header of the same name
+	ExtraBody       *map[string]any // added to each request's JSON, in place of any field of the same name
 }
 
 // New returns the model that config names, with retries. One reply takes at most
-// three requests, mended ones included.
+// three requests, adapted ones included.
 func New(config Config) llm.Model {
 	model := Retry(Once(config))
 	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
@@ -48,50 +56,52 @@ func New(config Config) llm.Model {
 	}
 }
 
-const maxRequests = 3
-
 // tally counts the requests for one reply, across its attempts.
-type tally struct{ sent, mended int }
+type tally struct{ sent, adapted int }
 
 type tallyKey struct{}
 
-// Once returns the model that config names, without retries. Text goes to
-// stream.Token as it arrives. A failure of the call is an [*Error], unless the
-// context has ended: then it is the context's error.
+// Once returns the model that config names, without retries. Text, reasoning and
+// arguments go to the run's reader as they arrive: see package delta. A failure of
+// the call is an [*Error], unless the context has ended: then it is the context's
+// error.
 //
-// A server may refuse a history that another wrote. If its refusal names a rule
-// that the request can be made to keep, Once sends the mended request at once,
-// and keeps that rule from then on. It stops at three requests.
+// A server may refuse a history that another wrote, or a setting. If its refusal
+// names a rule that the request can be made to keep, Once sends the adapted request
+// at once, and keeps that rule from then on. It stops at three requests.
 func Once(config Config) llm.Model {
+	config.BaseURL = strings.TrimRight(cmp.Or(config.BaseURL, dialect.DefaultBaseURL), "/")
 	config.HTTP = cmp.Or(config.HTTP, http.DefaultClient)
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
-	var learnt atomic.Uint32
+	config.Header = cmp.Or(config.Header, &http.Header{})
+	server := &dialect.Server{BaseURL: config.BaseURL}
 	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
 		count, shared := ctx.Value(tallyKey{}).(*tally)
 		if !shared {
 			count = new(tally)
 		}
-		rules := rule(learnt.Load())
-		next, err := prepare(config, request, rules)
-		for ; err == nil; count.mended++ {
-			sent := next
-			count.sent++
-			reply, failure := attempt(ctx, config, sent)
-			refusal, ok := errors.AsType[*Error](failure)
-			if !ok {
-				return reply, failure
-			}
-			rules |= ruleBehind(refusal, rules)
-			refusal.hide(config.APIKey)
-			spent := count.sent >= maxRequests
-			refusal.Final = refusal.Final || spent && count.mended > 0 // Retry did not see the mended ones
-			if next, err = prepare(config, request, rules); reflect.DeepEqual(next, sent) {
-				return message.AIMessage{}, refusal
-			}
-			if learnt.Or(uint32(rules)); spent {
-				return message.AIMessage{}, refusal
-			}
+		out, err := prepare(config, server, request)
+		if err != nil {
+			return message.AIMessage{}, err
 		}
-		return message.AIMessage{}, err
+		for {
+			count.sent++
+			r := reading{config: config, out: out}
+			reply, err := r.attempt(ctx, count.sent)
+			failure, ok := errors.AsType[*Error](err)
+			if !ok {
+				return reply, err
+			}
+			adapted := !failure.Begun && out.Adapt(r.refusal)
+			if count.sent >= dialect.MaxRequests {
+				// Retry counts only its own attempts, so tell it when other requests used up the three.
+				failure.Final = failure.Final || count.adapted > 0
+				return message.AIMessage{}, failure
+			}
+			if !adapted {
+				return message.AIMessage{}, failure
+			}
+			count.adapted++
+		}
 	}
 }

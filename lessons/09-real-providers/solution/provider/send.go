@@ -2,96 +2,87 @@ package provider
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 
+	openai "github.com/sashabaranov/go-openai"
+
+	"example.com/agent-workbook/lessons/02-conversions/solution/dialect"
+	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
+	"example.com/agent-workbook/shared/fault"
 )
 
-// send has go-openai make the request, and returns the response unread.
-func send(ctx context.Context, config Config, request outgoing) (*http.Response, error) {
-	beneath := &tap{client: config.HTTP, request: request}
-	api := wire.New(wire.Config{BaseURL: strings.TrimRight(config.BaseURL, "/"), APIKey: config.APIKey, HTTP: &http.Client{Transport: beneath}}).API
-	var err error
-	if config.NoStream { // either way go-openai reads an empty body, and its result means nothing
-		_, err = api.CreateChatCompletion(ctx, request.body)
-	} else {
-		_, err = api.CreateChatCompletionStream(ctx, request.body)
+// prepare turns request into the bytes for server, with config's settings.
+func prepare(config Config, server *dialect.Server, request llm.Request) (*dialect.Outgoing, error) {
+	request.Temperature = cmp.Or(request.Temperature, config.Temperature)
+	request.MaxTokens = cmp.Or(request.MaxTokens, config.MaxTokens)
+	body, err := (&wire.Client{Model: config.Model}).NewRequest(request)
+	if errors.Is(err, openai.ErrReasoningToolsRequireResponses) {
+		return nil, config.notSent(err)
 	}
-	if beneath.response != nil {
-		return beneath.response, nil
-	}
-	for wrapper := new(url.Error); errors.As(err, &wrapper); {
-		err = wrapper.Err // without the URL, which may hold a secret
-	}
-	if !beneath.sent {
-		return nil, &Error{Kind: BadRequest, Message: "the request was not sent: " + err.Error(), advice: "Check the model's name, its settings and the base URL."}
-	}
-	return nil, Failure{Message: "no connection: " + err.Error()}.asError()
-}
-
-// tap sits under go-openai for one request. It adds what the library's types
-// have no room for, and keeps the response.
-type tap struct {
-	client   *http.Client
-	request  outgoing
-	sent     bool
-	response *http.Response
-}
-
-func (t *tap) RoundTrip(request *http.Request) (*http.Response, error) {
-	request, err := t.request.withExtras(request)
 	if err != nil {
 		return nil, err
 	}
-	t.sent = true
-	response, err := t.client.Do(request) // attempt closes the body
-	if err != nil {
-		return nil, err
+	body.ReasoningEffort = cmp.Or(config.ReasoningEffort, body.ReasoningEffort)
+	if !config.NoStream {
+		body.Stream, body.StreamOptions = true, &openai.StreamOptions{IncludeUsage: true}
 	}
-	t.response = response
-	return &http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}, nil
+	chat, err := dialect.NewRequest(body)
+	if err = cmp.Or(err, dialect.Validate(body)); err != nil {
+		return nil, config.notSent(err)
+	}
+	chat.Temperature, chat.History = request.Temperature, request.Messages
+	if config.ExtraBody != nil {
+		chat.Extra = *config.ExtraBody
+	}
+	out, err := server.Prepare(chat)
+	if err != nil {
+		return nil, config.notSent(err)
+	}
+	return out, nil
 }
 
-type object = map[string]json.RawMessage
+// send posts body, and returns the response unread.
+func send(ctx context.Context, config Config, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, config.BaseURL+"/chat/completions", bytes.NewReader(body))
+	if err != nil {
+		return nil, config.notSent(errors.New("the base URL is not a URL")) // err quotes it, and it may hold a secret
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "text/event-stream")
+	if config.NoStream {
+		request.Header.Set("Accept", "application/json")
+	}
+	if config.APIKey != "" {
+		request.Header.Set("Authorization", "Bearer "+config.APIKey)
+	}
+	for name, values := range *config.Header {
+		request.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	response, err := config.HTTP.Do(request)
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		return nil, fault.Failure{Message: "no connection: " + withURL.Err.Error()}
+	}
+	return response, err
+}
 
-// withExtras returns request with the extras written into its JSON.
-func (out outgoing) withExtras(request *http.Request) (*http.Request, error) {
-	if len(out.extras) == 0 {
-		return request, nil
-	}
-	var body object
-	var messages []object
-	err := json.NewDecoder(request.Body).Decode(&body)
-	if err = errors.Join(err, json.Unmarshal(body["messages"], &messages)); err != nil {
-		return nil, err
-	}
-	encode := func(value any) json.RawMessage {
-		data, failure := json.Marshal(value)
-		err = errors.Join(err, failure)
-		return data
-	}
-	for i, more := range out.extras {
-		if len(more.details) > 0 {
-			messages[i]["reasoning_details"] = encode(more.details)
-		}
-		var calls []object
-		if len(more.calls) > 0 && json.Unmarshal(messages[i]["tool_calls"], &calls) == nil {
-			for j, extra := range more.calls {
-				calls[j]["extra_content"] = extra
+func (Config) notSent(cause error) *Error {
+	return &Error{Kind: BadRequest, Message: "the request was not sent: " + cause.Error(), advice: "Check the model's name, its settings and the base URL."}
+}
+
+// hideKeys takes the API key out of failure, and any key that a header holds.
+func (c Config) hideKeys(failure *Error) {
+	failure.hide(c.APIKey)
+	for name, values := range *c.Header {
+		for _, value := range values {
+			if mentions(name, "key", "auth", "token", "secret") {
+				failure.hide(strings.TrimPrefix(value, "Bearer "))
 			}
-			messages[i]["tool_calls"] = encode(calls)
 		}
 	}
-	body["messages"] = encode(messages)
-	data := encode(body)
-	request = request.Clone(request.Context())
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
-	request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(data)), int64(len(data))
-	return request, err
 }

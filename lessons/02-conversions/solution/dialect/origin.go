@@ -1,4 +1,4 @@
-package provider
+package dialect
 
 import (
 	"crypto/sha256"
@@ -28,24 +28,33 @@ type origin struct {
 
 // fingerprint stands for one model on one server. It is a hash because threads
 // get shared, and a URL can be private.
-func fingerprint(config Config) string {
-	sum := sha256.Sum256([]byte(strings.TrimRight(config.BaseURL, "/") + " " + config.Model))
+func (out *Outgoing) fingerprint() string {
+	sum := sha256.Sum256([]byte(strings.TrimRight(out.server.BaseURL, "/") + " " + out.request.Model))
 	return fmt.Sprintf("%x", sum[:6])
 }
 
 var shortID = regexp.MustCompile(`^[a-zA-Z0-9]{9}$`)
 
-// stamp gives reply its origin, if it needs one, and each of its calls an id.
-func (o origin) stamp(reply message.AIMessage, config Config) (message.AIMessage, error) {
-	if len(reply.ToolCalls) == 0 && !o.ReasoningContent && len(o.Details) == 0 {
-		return reply, nil
+// Stamp gives m, the message that was made of reply, its origin if it needs one.
+func (out *Outgoing) Stamp(m message.AIMessage, reply *Reply) (message.AIMessage, error) {
+	if len(m.ToolCalls) == 0 && !reply.WantsBack() {
+		return m, nil
 	}
-	o.Format, o.From = originFormat, fingerprint(config)
-	o.ShortIDs = slices.ContainsFunc(reply.ToolCalls, func(call message.ToolCall) bool { return shortID.MatchString(call.ID) })
-	reply.ToolCalls = reply.Identified().ToolCalls
+	o := reply.origin
+	o.Format, o.From, o.ShortIDs = originFormat, out.fingerprint(), reply.shortIDs()
 	var err error
-	reply.Opaque, err = json.Marshal(o)
-	return reply, err
+	m.Opaque, err = json.Marshal(o)
+	return m, err
+}
+
+// WantsBack reports whether a later request will need to know this reply's origin.
+func (r *Reply) WantsBack() bool {
+	signed := slices.ContainsFunc(r.Fragments, func(f Fragment) bool { return f.Opaque != nil })
+	return signed || r.origin.ReasoningContent || len(r.origin.Details) > 0 || r.shortIDs()
+}
+
+func (r *Reply) shortIDs() bool {
+	return slices.ContainsFunc(r.Fragments, func(f Fragment) bool { return shortID.MatchString(f.ID) })
 }
 
 func originOf(m message.AIMessage) origin {

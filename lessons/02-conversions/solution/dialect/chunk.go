@@ -1,50 +1,53 @@
-package provider
+package dialect
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
+	"example.com/agent-workbook/shared/fault"
 )
 
-// chunk is a whole reply, a piece of one or an error, in any dialect.
+// chunk is a whole reply or a piece of one, in any dialect.
 type chunk struct {
-	Choices []choice      `json:"choices"`
-	Usage   message.Usage `json:"usage"`
-	Groq    struct {
-		Usage message.Usage `json:"usage"`
+	Choices []struct {
+		Delta        *delta     `json:"delta"`
+		Message      *delta     `json:"message"`
+		FinishReason fault.Text `json:"finish_reason"`
+	} `json:"choices"`
+	Usage usage `json:"usage"`
+	Groq  struct {
+		Usage usage `json:"usage"`
 	} `json:"x_groq"`
-
-	errorFields
-	Error    json.RawMessage `json:"error"`
-	BaseResp struct {
-		Code    text `json:"status_code"`
-		Message text `json:"status_msg"`
-	} `json:"base_resp"`
-}
-
-type choice struct {
-	Delta        *delta          `json:"delta"`
-	Message      *delta          `json:"message"`
-	FinishReason text            `json:"finish_reason"`
-	Error        json.RawMessage `json:"error"`
 }
 
 type delta struct {
 	Content          content           `json:"content"`
-	Refusal          text              `json:"refusal"`
-	ReasoningContent text              `json:"reasoning_content"`
-	Reasoning        text              `json:"reasoning"`
+	Refusal          fault.Text        `json:"refusal"`
+	ReasoningContent fault.Text        `json:"reasoning_content"`
+	Reasoning        fault.Text        `json:"reasoning"`
 	ReasoningDetails []json.RawMessage `json:"reasoning_details"`
 	ToolCalls        []struct {
-		Index    *int `json:"index"`
-		ID       text `json:"id"`
-		Function struct {
-			Name      text `json:"name"`
-			Arguments text `json:"arguments"`
-		} `json:"function"`
-		Extra json.RawMessage `json:"extra_content"`
+		Index    *int                                 `json:"index"`
+		ID       fault.Text                           `json:"id"`
+		Function struct{ Name, Arguments fault.Text } `json:"function"`
+		Extra    json.RawMessage                      `json:"extra_content"`
 	} `json:"tool_calls"`
+}
+
+type usage struct {
+	message.Usage
+	Prompt     message.Usage `json:"prompt_tokens_details"`
+	Completion message.Usage `json:"completion_tokens_details"`
+	CacheHits  int           `json:"prompt_cache_hit_tokens"` // DeepSeek's
+}
+
+func (u usage) flat() message.Usage {
+	u.TotalTokens = cmp.Or(u.TotalTokens, u.PromptTokens+u.CompletionTokens)
+	u.CachedTokens = cmp.Or(u.Prompt.CachedTokens, u.CacheHits, u.CachedTokens)
+	u.ReasoningTokens = cmp.Or(u.Completion.ReasoningTokens, u.ReasoningTokens)
+	return u.Usage
 }
 
 // parseChunks reads one chunk, or an array of them.
@@ -56,18 +59,6 @@ func parseChunks(data []byte) ([]chunk, error) {
 	}
 	chunks := make([]chunk, 1)
 	return chunks, json.Unmarshal(data, &chunks[0])
-}
-
-// text is a field that ought to be a string. Null is empty, and any other value
-// is its JSON, which suits numeric codes and arguments sent as an object.
-type text string
-
-func (t *text) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' || data[0] == 'n' {
-		return json.Unmarshal(data, (*string)(t))
-	}
-	*t = text(data)
-	return nil
 }
 
 // content is a string, or an array of parts of which some may be reasoning.
