@@ -59,11 +59,18 @@ type Server struct {
 // It takes a free port unless args has an -addr. It is killed when the test ends.
 func Start(t T, program string, env []string, args ...string) *Server {
 	t.Helper()
-	s := &Server{t: t, output: &output{listening: make(chan string, 1)}, exited: make(chan struct{})}
-	s.cmd = exec.Command(program, append([]string{"-addr", "127.0.0.1:0"}, args...)...)
-	s.cmd.Env, s.cmd.Stdout, s.cmd.Stderr = append(os.Environ(), env...), s.output, s.output
+	cmd := exec.Command(program, append([]string{"-addr", "127.0.0.1:0"}, args...)...)
+	cmd.Env = append(os.Environ(), env...)
+	return Listen(t, cmd)
+}
+
+// Listen starts any server that prints "listening on http://HOST:PORT" once it is ready.
+func Listen(t T, cmd *exec.Cmd) *Server {
+	t.Helper()
+	s := &Server{t: t, cmd: cmd, output: &output{listening: make(chan string, 1)}, exited: make(chan struct{})}
+	cmd.Stdout, cmd.Stderr = s.output, s.output
 	if err := s.cmd.Start(); err != nil {
-		t.Fatalf("starting %s: %v", program, err)
+		t.Fatalf("starting %s: %v", cmd.Path, err)
 	}
 	s.Process = s.cmd.Process
 	go func() {
