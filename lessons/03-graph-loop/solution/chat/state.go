@@ -99,17 +99,8 @@ func Reduce(state State, update Update) (State, error) {
 	if len(update.Messages) == 0 {
 		return state, nil
 	}
-	if grown, ok := state.shared.grow(state.Messages, update.Messages); ok {
-		state.Messages = grown
-		return state, nil
-	}
 	if i := slices.Index(update.Messages, nil); i >= 0 {
 		return State{}, fmt.Errorf("message %d of the update is nil", i+1)
 	}
-	merged, err := Merge(state.Messages, update.Messages)
-	if err != nil {
-		return State{}, err
-	}
-	state.Messages, state.shared = share(merged)
-	return state, nil
+	return state.withMessages(update.Messages)
 }

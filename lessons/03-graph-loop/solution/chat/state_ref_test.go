@@ -3,8 +3,6 @@ package chat_test
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,51 +57,6 @@ func grown(t testing.TB, n int) chat.State {
 		require.NoError(t, err)
 	}
 	return state
-}
-
-func TestForksMayGrowAtTheSameTime(t *testing.T) {
-	base := grown(t, 5)
-	var forks sync.WaitGroup
-	for fork := range 8 {
-		forks.Go(func() {
-			state, want := base, slices.Clone(base.Messages)
-			for i := range 50 {
-				m := ai(fmt.Sprint("n", i), fmt.Sprint("fork ", fork))
-				var err error
-				state, err = chat.Reduce(state, chat.Add(m))
-				assert.NoError(t, err)
-				want = append(want, m)
-			}
-			assert.Equal(t, want, state.Messages)
-		})
-	}
-	forks.Wait()
-}
-
-func TestACallerMayAppendToOrReplaceMessages(t *testing.T) {
-	state := grown(t, 5)
-	mine := append(state.Messages, human("mine", "Mine."))
-	next, err := chat.Reduce(state, chat.Add(human("next", "Next.")))
-	require.NoError(t, err)
-	assert.Equal(t, "mine", mine[5].MessageID())
-
-	next.Messages = mine
-	next, err = chat.Reduce(next, chat.Add(human("last", "Last.")))
-	require.NoError(t, err)
-	assert.Equal(t, show(append(mine, human("last", "Last."))), show(next.Messages))
-}
-
-func TestAddingRarelyCopies(t *testing.T) {
-	state, copies := grown(t, 1), 0
-	for range 1000 {
-		next, err := chat.Reduce(state, chat.Add(message.Human("Rain?")))
-		require.NoError(t, err)
-		if &next.Messages[0] != &state.Messages[0] {
-			copies++
-		}
-		state = next
-	}
-	assert.Less(t, copies, 20)
 }
 
 func TestReduceRefusesANilMessage(t *testing.T) {

@@ -78,3 +78,12 @@ type Graph[S, U any] struct {
 	parts Builder[S, U]
 	limit int
 }
+
+// Limit is the most steps that one run may take.
+func (g *Graph[S, U]) Limit() int { return g.limit }
+
+// Reduce runs the graph's reducer, with a panic as an error.
+func (g *Graph[S, U]) Reduce(state S, update U) (_ S, err error) {
+	defer Catch(&err)
+	return g.parts.Reduce(state, update)
+}

@@ -3,7 +3,6 @@ package graph_test
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,18 +53,6 @@ func TestAGraphOutlivesChangesToItsBuilderAndServesManyRuns(t *testing.T) {
 	assert.Equal(t, graph.DefaultLimit, g.Limit())
 }
 
-func TestTasksAreOrderedByNameAndThenAsSent(t *testing.T) {
-	b := drawn("a b c", "Start>c,a Start>c")
-	b.Connect(graph.Start, edge{To: []string{"b"}, Pick: picks(
-		graph.Task{Node: "b", Input: json.RawMessage("2")}, graph.Task{Node: "b", Input: json.RawMessage("1")}, graph.Task{ID: 9, Node: "b"})})
-	first, err := compile(t, b).Inject(step{}, graph.Start, "in")
-	require.NoError(t, err)
-	assert.Equal(t, "[a b c b(input 2) b(input 1)]", names(first.Next))
-	for i, task := range first.Next {
-		assert.Equal(t, i, task.ID)
-	}
-}
-
 func TestTasksShareAStateAndARouterSeesOnlyItsOwnWrite(t *testing.T) {
 	b := drawn("a b", "Start>a,b")
 	var seen []string
@@ -77,21 +64,6 @@ func TestTasksShareAStateAndARouterSeesOnlyItsOwnWrite(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "in a b", state)
 	assert.Equal(t, []string{"in", "in a", "in b"}, seen)
-}
-
-func TestAnEdgeThatReadsOnlyTheUpdateCostsNoReduction(t *testing.T) {
-	b, reductions := drawn("a b c", "Start>a,b"), 0
-	b.Reduce = func(state, word string) (string, error) { reductions++; return addWord(state, word) }
-	for _, node := range []string{"a", "b"} {
-		b.Connect(node, edge{To: []string{"c"}, UpdateOnly: true, Pick: func(_, update string) ([]graph.Task, error) {
-			assert.Equal(t, node, update)
-			return tasks("c"), nil
-		}})
-	}
-	state, err := final(t, b)
-	require.NoError(t, err)
-	assert.Equal(t, "in a b c", state)
-	assert.Equal(t, 4, reductions, "one for each write")
 }
 
 func TestAPanicEndsOnlyTheRun(t *testing.T) {
@@ -149,22 +121,6 @@ func TestInjectKeepsDoneWorkAndDropsWaitingTasks(t *testing.T) {
 	}, got)
 }
 
-func TestDoneWritesTakeTheirPlaceInTaskOrder(t *testing.T) {
-	at := saved()
-	at.Done = []write{{Task: 1, Node: "b", Update: "saved", Restored: true}}
-	writes, err := compile(t, drawn("a b", "Start>a,b")).RunTasks(t.Context(), at)
-	require.NoError(t, err)
-	assert.Equal(t, []write{{Node: "a", Update: "a"}, at.Done[0]}, writes)
-}
-
-func TestGuardIsAskedOnlyAboutSeveralWrites(t *testing.T) {
-	b := drawn("a b c", "Start>a a>b,c")
-	b.Guard = func(writes []write) error { return errors.New(writers(writes)) }
-	state, err := final(t, b)
-	assert.EqualError(t, err, "[b c]")
-	assert.Equal(t, "in a", state)
-}
-
 func TestAfterMayAddTasksRememberAndRefuse(t *testing.T) {
 	b := drawn("a b", "Start>b b>a")
 	b.After = append(b.After, func(s step) (step, error) {
@@ -177,17 +133,6 @@ func TestAfterMayAddTasksRememberAndRefuse(t *testing.T) {
 	state, err := final(t, b)
 	assert.ErrorIs(t, err, errBroken)
 	assert.Equal(t, "in a b", state)
-}
-
-func TestExecuteRunsTheTasks(t *testing.T) {
-	b := drawn("a b", "Start>a,b")
-	b.Execute = func(ctx context.Context, g *graph.Graph[string, string], state string, tasks []graph.Task) ([]write, error) {
-		w, err := g.RunTask(ctx, state, tasks[1])
-		return []write{w}, err
-	}
-	state, err := final(t, b)
-	require.NoError(t, err)
-	assert.Equal(t, "in b", state)
 }
 
 func TestRunningListsTasksOutermostFirst(t *testing.T) {

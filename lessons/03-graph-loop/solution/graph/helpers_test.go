@@ -84,3 +84,10 @@ func writers(writes []write) string {
 	}
 	return fmt.Sprint(nodes)
 }
+
+// caught returns the panic that got out of f, if one did.
+func caught(f func()) (err error) {
+	defer graph.Catch(&err)
+	f()
+	return nil
+}

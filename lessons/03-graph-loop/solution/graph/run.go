@@ -2,9 +2,7 @@ package graph
 
 import (
 	"context"
-	"fmt"
 	"iter"
-	"slices"
 )
 
 // Run is a run that has not begun. Ranging over what it returns does the
@@ -23,23 +21,6 @@ func (g *Graph[S, U]) Start(input U) Run[S, U] {
 	}
 }
 
-// Inject returns the step that would follow at if node had returned update.
-// The writes in at.Done are kept, but node's edges alone say what is next.
-func (g *Graph[S, U]) Inject(at Step[S, U], node string, update U) (Step[S, U], error) {
-	if node != Start && g.parts.Nodes[node] == nil {
-		return Step[S, U]{}, fmt.Errorf("%w: this graph has no %q", ErrUnknownNode, node)
-	}
-	writes := append(slices.Clip(at.Done), Write[U]{Node: node, Update: update})
-	state := at.State
-	for i := range writes { // one at a time: they were not made in one step
-		var err error
-		if state, err = g.Apply(state, writes[i:i+1]); err != nil {
-			return Step[S, U]{}, err
-		}
-	}
-	return g.plan(at, writes, writes[len(at.Done):], state)
-}
-
 // Fail returns the steps of a run that failed before its first one.
 func Fail[S, U any](err error) iter.Seq2[Step[S, U], error] {
 	return func(yield func(Step[S, U], error) bool) { yield(Step[S, U]{}, err) }
@@ -49,7 +30,8 @@ func Fail[S, U any](err error) iter.Seq2[Step[S, U], error] {
 func (r Run[S, U]) Final(ctx context.Context) (S, error) {
 	var state S
 	for step, err := range r(ctx) {
-		if state = step.State; err != nil {
+		state = step.State
+		if err != nil {
 			return state, err
 		}
 	}

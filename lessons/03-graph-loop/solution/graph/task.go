@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 )
 
@@ -42,30 +41,6 @@ func (g *Graph[S, U]) runNode(ctx context.Context, node Node[S, U], state S) (U,
 func call[S, U any](ctx context.Context, node Node[S, U], state S) (_ U, err error) {
 	defer Catch(&err)
 	return node(ctx, state)
-}
-
-func oneByOne[S, U any](ctx context.Context, g *Graph[S, U], state S, tasks []Task) ([]Write[U], error) {
-	writes := make([]Write[U], 0, len(tasks))
-	for _, task := range tasks {
-		write, err := g.RunTask(ctx, state, task)
-		if err != nil {
-			return writes, err
-		}
-		writes = append(writes, write)
-	}
-	return writes, nil
-}
-
-// Unfinished returns the tasks of s.Next that are not in s.Done.
-func (s Step[S, U]) Unfinished() []Task {
-	if len(s.Done) == 0 {
-		return s.Next
-	}
-	done := make(map[int]bool, len(s.Done))
-	for _, write := range s.Done {
-		done[write.Task] = true
-	}
-	return slices.DeleteFunc(slices.Clone(s.Next), func(task Task) bool { return done[task.ID] })
 }
 
 // Running returns the tasks that are running under ctx, outermost first. In a

@@ -36,7 +36,7 @@ type Thread[S, U any] struct {
 	ID    string
 
 	// TieUp, if set, is shown the state before new input goes in. If it returns
-	// true, its update goes in first, to mend what an unfinished run left behind.
+	// true, its update goes in first, to fix what an unfinished run left behind.
 	TieUp func(state S) (U, bool)
 
 	// Within is the task that runs this thread as a part of its own: lesson 14.
@@ -102,7 +102,7 @@ func (t Thread[S, U]) From(first func(context.Context, *Log[S, U]) (graph.Step[S
 }
 
 // AddInput returns the step that puts input on top of at, as Graph.Inject does
-// from graph.Start. Before that it forgets at.Memo and lets TieUp have its say.
+// from graph.Start. Before that it forgets at.Memo, and asks TieUp for an update.
 func (t Thread[S, U]) AddInput(at graph.Step[S, U], input U) (graph.Step[S, U], error) {
 	at.Memo = nil
 	if t.TieUp != nil {
