@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
 )
 
@@ -49,20 +50,13 @@ type loggedRequest struct {
 }
 
 func readRequests(ctx context.Context, s store.Store, thread string) (requestLog, error) {
-	const pageSize = 512
 	var notes []store.Record
-	for before := store.Newest; before > 1; {
-		page, err := s.Read(ctx, thread, before, pageSize)
+	for record, err := range (conversation.Thread{Store: s, ID: thread}).Records(ctx) {
 		if err != nil {
 			return requestLog{}, err
 		}
-		for _, record := range page {
-			if before = record.Seq; record.Kind == requestKind {
-				notes = append(notes, record)
-			}
-		}
-		if len(page) < pageSize {
-			break
+		if record.Kind == requestKind {
+			notes = append(notes, record)
 		}
 	}
 	var log requestLog
