@@ -5,6 +5,8 @@ package main
 import (
 	"context"
 	"flag"
+	"os"
+	"time"
 
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
@@ -17,13 +19,18 @@ import (
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chunks"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
+	"example.com/agent-workbook/shared/mock"
 	"example.com/agent-workbook/shared/program"
+	"example.com/agent-workbook/shared/term"
 )
+
+// pace slows the mock down at a terminal, so that you can see a stream arrive.
+const pace = 60 * time.Millisecond
 
 func main() { lesson().Main() }
 
 func lesson() program.Program {
-	var whole bool
+	var whole, raw bool
 	return program.Program{
 		Name: "06-streaming-diffs",
 		About: "Streams the forecaster's turns, and prints each diff beside the state that it makes. " +
@@ -31,8 +38,15 @@ func lesson() program.Program {
 		Demo: []string{"what is the weather outside?", "Are you sure?"},
 		Flags: func(flags *flag.FlagSet) {
 			flags.BoolVar(&whole, "whole", false, "do not stream: measure the whole state after each turn, as lesson 05 left it")
+			flags.BoolVar(&raw, "raw", false, "use no agent: ask the model once for each turn, and print its stream as the server sent it")
 		},
 		Run: func(ctx context.Context, s *program.Session) error {
+			if !s.Live && !s.JSON && term.IsTerminal(os.Stdout) {
+				s.Endpoint.HTTPClient = mock.New(mock.Options{Delay: 5 * pace, TokenDelay: pace}).HTTPClient()
+			}
+			if raw {
+				return runRaw(ctx, s)
+			}
 			if whole {
 				return runWhole(ctx, s)
 			}

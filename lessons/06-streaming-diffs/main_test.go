@@ -148,7 +148,7 @@ func TestResumeStreamsOnlyWhatWasLeft(t *testing.T) {
 	}
 }
 
-func TestLiveFailuresSayWhatToMend(t *testing.T) {
+func TestLiveFailuresSayWhatToFix(t *testing.T) {
 	replying := func(reply mock.Reply) map[string]string {
 		return liveEnv(mocktest.Server(t, mock.Options{Respond: func(mock.Request) mock.Reply { return reply }}).URL)
 	}

@@ -7,16 +7,24 @@ import (
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 )
 
-// Events runs run and yields its events of the given modes. If the run fails,
-// that error comes last, after the updates of the tasks that did finish.
+// Events runs run and yields its events of the given modes. Nothing runs until
+// the reader starts its loop, and nothing is left running when that loop ends.
+//
+// Each step gives its UpdatesOf and then its ValueOf. If the run fails, that
+// error comes last, after the updates of the step that came with it. That step
+// gives no value. A panic in the run becomes the error that graph.Catch makes.
+//
+// The run's context is a child of ctx that carries a sink, so that what nodes send
+// reaches the reader at once, from any goroutine. If the reader leaves at such an
+// event, that context has ended by the time the node goes on.
 func Events[S, U any](ctx context.Context, run graph.Run[S, U], modes Mode) iter.Seq2[Event[S, U], error] {
 	return Relay(ctx, func(ctx context.Context, send func(Event[S, U]) bool) (err error) {
-		defer graph.Catch(&err) // nobody else could, on this goroutine
+		defer graph.Catch(&err) // this is Relay's goroutine, where a panic would end the process
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		ctx = listen(ctx, modes, func(s signal) {
 			if !send(Event[S, U]{}.from(s)) {
-				cancel() // Relay may be a moment later, and the node is about to look at ctx
+				cancel() // Relay cancels too, but perhaps only after the node has looked at ctx
 			}
 		})
 		first := true

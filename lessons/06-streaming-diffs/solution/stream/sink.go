@@ -81,6 +81,8 @@ type sink struct {
 
 type sinkKey struct{}
 
+// listen returns a context that carries a sink. Token, Report and the like call
+// send for each event of these modes, on the goroutine that they were called on.
 func listen(ctx context.Context, modes Mode, send func(signal)) context.Context {
 	return context.WithValue(ctx, sinkKey{}, sink{modes: modes, depth: len(graph.Running(ctx)), send: send})
 }

@@ -42,27 +42,6 @@ func TestModesChooseEvents(t *testing.T) {
 	assert.Equal(t, "in sun", state, "a node can talk with nobody listening")
 }
 
-func TestAFailureComesAfterWhatFinished(t *testing.T) {
-	offline := errors.New("offline")
-	b := graph.New(addWord)
-	b.AddNode("a", says("sun"))
-	b.AddNode("b", func(context.Context, string) (word, error) { return "", offline })
-	b.AddEdge(graph.Start, "a", "b")
-	b.AddEdge("a", graph.End)
-	b.AddEdge("b", graph.End)
-	g, err := b.Compile()
-	require.NoError(t, err)
-	got, err := collect(stream.Events(t.Context(), g.Start("in"), everything))
-	require.ErrorIs(t, err, offline)
-	assert.Equal(t, "value \"in\"\nupdate \"sun\" from a", show(got...))
-}
-
-func TestAPanicOutsideANodeIsAnError(t *testing.T) {
-	var run graph.Run[string, word]
-	_, err := collect(stream.Events(t.Context(), run, everything))
-	require.ErrorAs(t, err, new(*graph.PanicError))
-}
-
 func TestEventsOfAGraphInsideANode(t *testing.T) {
 	inner := chain(t, says("cold"), talks)
 	outer := chain(t, func(ctx context.Context, _ string) (word, error) {

@@ -6,7 +6,7 @@ import "example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 // write's node and update and the step's Checkpoint. A node that changed nothing
 // has one too: it did run.
 //
-// Two sorts of write are not news, and get no event: the run's input, which is
+// The reader knows two sorts of write, so they get no event: the run's input,
 // a write from graph.Start, and a Restored write, which an earlier run reported.
 func UpdatesOf[S, U any](step graph.Step[S, U]) []Event[S, U] {
 	var events []Event[S, U]

@@ -34,7 +34,7 @@ func TestExercise2_SendsAStateThatChanged(t *testing.T) {
 
 func TestExercise2_SkipsAStepThatChangedNothing(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("A value is the whole state. To send the same one again is all cost and no news.")
+	x.Why("A value is the whole state. To send the same one again costs a lot and tells the reader nothing.")
 	const sentence = "ValueOf must not say to send a later step with no update that changes anything."
 	valueIsSent(x, false, false, sentence, write{Node: "a"}, write{Node: "b"})
 	valueIsSent(x, false, false, sentence)

@@ -72,3 +72,26 @@ func TestExercise4_ReleasesInOrder(t *testing.T) {
 		x.Mismatch("ErrBusy, at once", "no answer", "Release holds the mutex while it closes the fence, so every thread waits for one write.")
 	}
 }
+
+// Nothing here orders the goroutines but the answer's own locks, so the race
+// detector reports any use of the map that lacks one.
+func TestExercise4_ManyThreadsAtOnce(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("Every request has a goroutine of its own, and all share one map. Acquire and Release must both hold the mutex to use it.")
+	const runs = 4
+	x.Given("%d goroutines each take a thread of their own, and release it", runs)
+	leases := &lease.Local{Store: new(store.Memory)}
+	results := make(chan error, runs)
+	for i := range runs {
+		go func() {
+			held, err := leases.Acquire(context.Background(), fmt.Sprint("thread ", i))
+			if held.Release != nil {
+				held.Release()
+			}
+			results <- err
+		}()
+	}
+	for range runs {
+		x.NoError(<-results, "Acquire refused a thread that nobody holds.")
+	}
+}

@@ -9,14 +9,36 @@ import (
 	"example.com/agent-workbook/lessons/08-chat-service/solution/sse"
 )
 
-// Send answers a request with events, as server-sent events. An error that comes
-// before any event is returned, so that it can be a status. After that the status
-// has gone, and an error is the last event.
+// chat handles POST /api/chat. It returns the error of a request that
+// ParseChatRequest refuses, and otherwise sends the service's response. The run
+// ends if the client leaves. While it answers, it is entered in s.chats.
+func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
+	request, err := ParseChatRequest(r)
+	if err != nil {
+		return err
+	}
+	leave := s.chats.enter(r.Context(), request.ThreadID)
+	defer leave()
+	return s.Send(w, r, s.config.Service.StreamChatResponse(r.Context(), request.ThreadID, request.Messages))
+}
+
+// Send answers a request with events, as server-sent events with the Content-Type
+// "text/event-stream" and the header "X-Accel-Buffering: no". The status goes out
+// with the first event. Steps and progress are written only if the URL has ?detail,
+// but they too make the status go out.
 //
-// Steps and progress are sent only if the URL has ?detail, as the page's has.
+// An error that comes before any event is returned with nothing written, so that
+// it can be a status. A later one is sent as the event "error", whose data is
+// s.failure(err), and its Kind goes in outcomeOf(r).kind for the log.
+//
+// If a write fails, Send stops reading events, sets that kind to "client_gone" and
+// returns nil. All the writes together may wait for s.config.Patience, and then
+// they fail. The time between events does not count.
 func (s *Server) Send(w http.ResponseWriter, r *http.Request, events iter.Seq2[service.Event, error]) error {
-	control, patience := http.NewResponseController(w), s.config.Patience
-	detail, begun := r.URL.Query().Has("detail"), false
+	control := http.NewResponseController(w)
+	patience := s.config.Patience
+	detail := r.URL.Query().Has("detail")
+	begun := false
 	for event, err := range events {
 		if err != nil && !begun {
 			return err

@@ -88,15 +88,6 @@ func (s *Server) Handle(pattern string, handler func(http.ResponseWriter, *http.
 	})
 }
 
-func (s *Server) chat(w http.ResponseWriter, r *http.Request) error {
-	request, err := ParseChatRequest(r)
-	if err != nil {
-		return err
-	}
-	defer s.chats.enter(r.Context(), request.ThreadID)()
-	return s.Send(w, r, s.config.Service.StreamChatResponse(r.Context(), request.ThreadID, request.Messages))
-}
-
 // ServeHTTP guards, routes and logs one request.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	began, result := time.Now(), &outcome{status: http.StatusOK}

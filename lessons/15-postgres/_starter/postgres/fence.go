@@ -17,7 +17,7 @@ import (
 // after another replica has taken the thread over, or while it is doing so.
 func (db *DB) AppendIfHeld(ctx context.Context, thread string, token int64, record store.Record) error {
 	// TODO: a replica that freezes in here can wake up and write to a thread that
-	// is no longer its own. Find where, and mend it.
+	// is no longer its own. Find where, and fix it.
 	holders, err := Query(ctx, db, pgx.RowTo[int64],
 		"SELECT token FROM leases WHERE thread = $1 AND token = $2 AND expires > now()",
 		[]byte(thread), token)

@@ -1,4 +1,4 @@
-// Package app is the finished service: every layer of the course, put together.
+// Package app is the finished service: lessons 01 to 15, put together.
 //
 // It adds no idea of its own. [Agent] stacks the lessons' wrappers, and [New] adds
 // routes for approving and forking to those of lesson 08. docs/postgres.md

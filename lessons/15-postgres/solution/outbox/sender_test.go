@@ -166,7 +166,7 @@ func TestExercise5_KeysAChildByItsOutermostThread(t *testing.T) {
 
 func TestExercise5_RefusesACallWithNoKey(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("With no key of its own, an alert is either sent twice or taken for another. That is a bug in the program, which no model can mend.")
+	x.Why("With no key of its own, an alert is either sent twice or taken for another. That is a bug in the program, which no model can fix.")
 	box, cities := new(outbox.Memory), x.Cities(2)
 	x.Given("the agent runs with no thread")
 	require.ErrorIs(x, finish(t.Context(), x, alerter(x, outbox.Sender(box), true, cities...).Start(ask())), outbox.ErrNoKey, "The run did not stop with ErrNoKey.")

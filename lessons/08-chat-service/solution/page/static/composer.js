@@ -63,7 +63,7 @@ export function focusComposer() {
 }
 
 /**
- * Hands back a message that the server would not take, so that it can be mended.
+ * Hands back a message that the server would not take, so that it can be fixed.
  * @param {PageMessage} message
  * @param {string} why
  */
