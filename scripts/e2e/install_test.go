@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,7 +92,7 @@ func TestInstallFromAGitURL(t *testing.T) {
 	dir, tool := in.start()
 	stdout, _, err := in.try(dir, nil, tool, "check")
 	assert.EqualError(t, err, "exit status 1")
-	assert.Contains(t, stdout, "1.1  todo")
+	assert.Contains(t, stdout, "0.1  todo")
 	assert.Contains(t, in.run(dir, nil, tool, "hint"), "Hint 1 of 3")
 	in.run(dir, nil, tool, "skip", "1")
 	assert.Contains(t, in.run(dir, nil, tool, "check", "1"), "Lesson 01 is finished")
@@ -115,11 +116,13 @@ func TestInstallFromAProxyAndPassTheWholeCourse(t *testing.T) {
 		"go", "install", "-modcacherw", in.release.Path+"/scripts/workbook@v1.0.0")
 
 	dir, tool := in.start()
-	var exercises []struct{ ID, Status string }
+	type exercise struct{ ID, Status, Track string }
+	var exercises []exercise
 	require.NoError(t, json.Unmarshal([]byte(in.run(dir, nil, tool, "list", "--json")), &exercises))
+	exercises = slices.DeleteFunc(exercises, func(e exercise) bool { return e.Track != "main" })
 	count := len(exercises)
 	last, _, _ := strings.Cut(exercises[count-1].ID, ".")
-	in.run(dir, nil, tool, "skip", "1-"+last)
+	in.run(dir, nil, tool, "skip", "0-"+last)
 
 	stdout, stderr, _ := in.try(dir, nil, tool, "check", "--json", "--timeout", "2m") // the statuses say more than the exit code
 	require.NoError(t, json.Unmarshal([]byte(stdout), &exercises), stderr)
