@@ -18,10 +18,9 @@ type Desk struct {
 	Dir string
 	// Dialect is the provider that the mock imitates in the next run.
 	Dialect string
-	// Key is the value of OPENAI_API_KEY.
-	Key string
 
 	x        *exercisetest.T
+	key      string
 	model    string
 	replay   []string
 	requests int
@@ -32,7 +31,7 @@ type Desk struct {
 func NewDesk(x *exercisetest.T) *Desk {
 	d := &Desk{
 		Dir:   filepath.Join(x.TempDir(), "desk"),
-		Key:   fmt.Sprintf("test-key-%06d", x.IntN(1e6)),
+		key:   fmt.Sprintf("test-key-%06d", x.IntN(1e6)),
 		x:     x,
 		model: "model-" + x.Word(),
 	}
@@ -62,6 +61,35 @@ func (d *Desk) Holds(name string, lines []string, sentence string) {
 	if string(data) != want.String() {
 		d.Mismatch(name+" holds "+quote(want.String()), name+" holds "+quote(string(data)), sentence)
 	}
+}
+
+// Move carries the program's own folder, .agent, to a new place, so that the
+// next run finds nothing that was kept anywhere else.
+func (d *Desk) Move() {
+	moved := filepath.Join(d.x.TempDir(), "desk")
+	d.must(os.Mkdir(moved, 0o755))
+	err := os.Rename(filepath.Join(d.Dir, ".agent"), filepath.Join(moved, ".agent"))
+	if errors.Is(err, fs.ErrNotExist) {
+		d.Failf("Your program has no folder named .agent in its current folder, so it has kept nothing there.")
+	}
+	d.must(err)
+	d.Dir = moved
+	d.Note("the test", "moves .agent to an empty folder, and runs your program there from now on")
+}
+
+// KeptNoKey fails if a file in the folder holds the API key.
+func (d *Desk) KeptNoKey() {
+	folder := os.DirFS(d.Dir)
+	d.must(fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		data, err := fs.ReadFile(folder, name)
+		if strings.Contains(string(data), d.key) {
+			d.Failf("Your program wrote the API key to %s. People copy and share such files, so keep the key out of them.", name)
+		}
+		return err
+	}))
 }
 
 // Note adds a move to the replay.

@@ -42,7 +42,7 @@ func (d *Desk) Start(args ...string) *Program {
 		Desk:   d,
 		cmd:    exec.Command(self, args...),
 		output: &output{grew: make(chan struct{}, 1)},
-		server: &server{key: d.Key, dialect: d.Dialect, exchanges: make(chan *exchange, 16)},
+		server: &server{key: d.key, dialect: d.Dialect, exchanges: make(chan *exchange, 16)},
 		ended:  make(chan struct{}),
 	}
 	listener := httptest.NewServer(p.server)
@@ -51,7 +51,7 @@ func (d *Desk) Start(args ...string) *Program {
 	p.cmd.Dir = d.Dir
 	p.cmd.Env = append(p.cmd.Environ(),
 		hostVariable+"="+listener.Listener.Addr().String(),
-		"OPENAI_BASE_URL="+listener.URL+"/v1", "OPENAI_API_KEY="+d.Key, "OPENAI_MODEL="+d.model,
+		"OPENAI_BASE_URL="+listener.URL+"/v1", "OPENAI_API_KEY="+d.key, "OPENAI_MODEL="+d.model,
 		// These catch a client with a transport of its own.
 		"HTTP_PROXY="+listener.URL, "HTTPS_PROXY="+listener.URL, "NO_PROXY=", "no_proxy=",
 		"HOME="+home, "USERPROFILE="+home, "GORACE=atexit_sleep_ms=0", "GOTRACEBACK=single")
@@ -123,6 +123,15 @@ func (p *Program) Prints(text string) {
 			ended = true
 		case <-deadline:
 			p.failStuck(goal)
+		}
+	}
+}
+
+// Printed fails unless a program that has ended printed each text, in any order.
+func (p *Program) Printed(texts ...string) {
+	for _, text := range texts {
+		if !strings.Contains(p.output.String(), text) {
+			p.Failf("Your program should have printed %s.", quote(text))
 		}
 	}
 }

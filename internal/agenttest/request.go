@@ -25,6 +25,9 @@ func User(text string) Want {
 	}}
 }
 
+// Question returns a line for the user to type.
+func (d *Desk) Question() string { return fmt.Sprintf("Is there %s in %s?", d.x.Word(), d.x.City()) }
+
 // Assistant is a reply of the model, sent back as it came.
 func Assistant(reply mock.Reply) Want {
 	return Want{reply.String(), func(m mock.Message) bool {
@@ -73,6 +76,16 @@ func (p *Program) Request(want ...Want) mock.Request {
 		p.compare(request.Messages, want)
 	}
 	return request
+}
+
+// Sends waits for a request or the end of the program, for a test that allows
+// both, and reports whether it was a request.
+func (p *Program) Sends() bool {
+	e := p.await("end, or send a request")
+	if e != nil {
+		p.admit(e)
+	}
+	return e != nil
 }
 
 // admit adds a request to the replay, and fails if no server would take it.
@@ -124,13 +137,27 @@ func transcript(messages []mock.Message) string {
 // Reply answers the request that is held.
 func (p *Program) Reply(reply mock.Reply) {
 	text := reply.String()
-	switch {
-	case reply.Stall:
-		text += "\nbut only a part arrives, and then the model goes silent"
-	case reply.Cut:
+	if reply.Cut {
 		text += "\nbut only a part arrives, and then the connection breaks"
 	}
 	p.Note("reply", "%s", text)
+	p.held.reply <- reply
+}
+
+// Stream answers with one chunk for each delta, which is JSON. With an empty
+// finish reason, the model then goes silent.
+func (p *Program) Stream(finishReason string, deltas ...string) {
+	const chunk = `data: {"choices":[{"index":0,"delta":%s,"finish_reason":%s}]}` + "\n\n"
+	reply := mock.Reply{Stall: finishReason == "", Headers: map[string]string{"Content-Type": "text/event-stream"}}
+	for _, delta := range deltas {
+		p.Note("chunk", "%s", delta)
+		reply.Chunks = append(reply.Chunks, fmt.Sprintf(chunk, delta, "null"))
+	}
+	if reply.Stall {
+		p.Note("", "and then the model goes silent")
+	} else {
+		reply.Chunks = append(reply.Chunks, fmt.Sprintf(chunk, "{}", quote(finishReason)), "data: [DONE]\n\n")
+	}
 	p.held.reply <- reply
 }
 

@@ -92,6 +92,9 @@ func parse(args []string, help io.Writer) (options, error) {
 			o.turns, args = append(o.turns, args[0]), args[1:]
 		}
 	}
+	if o.project == 6 && !o.live { // a stream is too quick to see otherwise
+		o.slow = true
+	}
 	return o, o.validate()
 }
 

@@ -19,13 +19,9 @@ var (
 	calls     = agenttest.Calls
 )
 
-func question(x *exercisetest.T) string {
-	return fmt.Sprintf("Is there %s in %s?", x.Word(), x.City())
-}
-
 // ask starts the program, types one question, and waits for its request.
 func ask(x *exercisetest.T, desk *agenttest.Desk) (*agenttest.Program, agenttest.Want) {
-	p, line := desk.Start(), question(x)
+	p, line := desk.Start(), desk.Question()
 	p.Say(line)
 	p.Request(user(line))
 	return p, user(line)
@@ -70,7 +66,7 @@ func TestExercise2_SkipsAnEmptyLine(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("People press Enter by accident. An empty line should not be sent, and should not end the conversation.")
 	p := agenttest.NewDesk(x).Start()
-	first, second := question(x), question(x)
+	first, second := p.Question(), p.Question()
 	p.Say(first, "", second)
 	p.Request(user(first))
 	answer := p.Answer()
@@ -85,7 +81,7 @@ func TestExercise2_KeepsTheReplyWhole(t *testing.T) {
 	desk := agenttest.NewDesk(x)
 	desk.Dialect = "deepseek"
 	p := desk.Start()
-	first, second := question(x), question(x)
+	first, second := p.Question(), p.Question()
 	p.Say(first, second)
 	p.Request(user(first))
 	reply := mock.Reply{Content: "Perhaps.", Reasoning: "I should think about " + x.Word() + "."}
@@ -104,7 +100,7 @@ func TestExercise3_RunsTheToolAndAsksAgain(t *testing.T) {
 		desk.Write(word+".txt", x.City())
 	}
 	p := desk.Start()
-	first, second := "Which files do I have?", question(x)
+	first, second := "Which files do I have?", p.Question()
 	p.Say(first, second)
 	x.Why("A model can call only the tools that the request offers, so every request must offer them.")
 	p.Offers(p.Request(user(first)), "list_files")
@@ -159,7 +155,7 @@ func TestExercise3_AnswersEveryCall(t *testing.T) {
 func TestExercise4_ReadsTheFileThatTheModelNames(t *testing.T) {
 	x := exercisetest.Begin(t)
 	desk := agenttest.NewDesk(x)
-	p, line := desk.Start(), question(x)
+	p, line := desk.Start(), desk.Question()
 	p.Say(line)
 	x.Why("The schema is all that tells a model which arguments to write.")
 	request := p.Request(user(line))
