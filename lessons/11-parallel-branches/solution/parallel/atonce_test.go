@@ -126,7 +126,7 @@ func TestExercise1_CallsThatEndTogetherLoseNothing(t *testing.T) {
 			items[i] = i
 		}
 		got := results(x, 8, items, func(n int) int { time.Sleep(time.Second); return n })
-		require.Equal(x, items, got, "Outcome i must hold the result of item i.")
+		exercisetest.Equal(x, items, got, "Outcome i must hold the result of item i.")
 	})
 }
 

@@ -187,9 +187,9 @@ func TestExercise5_TasksThatEndTogetherLoseNothing(t *testing.T) {
 			nodes = append(nodes, after(1, "", nil), after(1, "", failures[i]))
 		}
 		wrote, err := lastStep(x, compile(x, siblings(20, nodes...)).Start(nil))
-		require.Equal(x, "a, c, e, g, i, k, m, o, q, s", wrote, "The executor must return the writes of the tasks that finished, in task order.")
+		exercisetest.Equal(x, "a, c, e, g, i, k, m, o, q, s", wrote, "The executor must return the writes of the tasks that finished, in task order.")
 		for _, failure := range failures {
-			require.ErrorIs(x, err, failure, "One task's error is missing.")
+			x.ErrorIs(err, failure, "One task's error is missing.")
 		}
 	})
 }

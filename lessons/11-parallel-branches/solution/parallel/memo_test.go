@@ -2,14 +2,12 @@ package parallel_test
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/stretchr/testify/require"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
@@ -17,6 +15,9 @@ import (
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/stepmemo"
 	"example.com/agent-workbook/shared/exercisetest"
 )
+
+//go:embed testdata/join-v1.jsonl
+var savedThread []byte
 
 const unevenDrawing = "Start -> a1 -> a2\nStart -> b1 -> b2 -> b3\n"
 
@@ -43,10 +44,10 @@ func joined(from ...string) *builder {
 // ends takes run to its last step, and checks which nodes ran.
 func ends(x *exercisetest.T, run graph.Run[log, log], want, sentence string) (last graph.Step[log, log]) {
 	for step, err := range run(x.Context()) {
-		require.NoError(x, err, "The run failed.")
+		x.NoError(err, "The run failed.")
 		last = step
 	}
-	require.Equal(x, want, strings.Join(last.State, " "), sentence)
+	exercisetest.Equal(x, want, strings.Join(last.State, " "), sentence)
 	return last
 }
 
@@ -57,8 +58,8 @@ func TestExercise7_FiresOnceAndLeavesNothingBehind(t *testing.T) {
 		x.Given(unevenDrawing+"a join of %q leads to report", from)
 		given := slices.Clone(from)
 		last := ends(x, compile(x, joined(given...)).Start(nil), "a1 b1 a2 b2 b3 report", "The report must run once, and last.")
-		require.Empty(x, string(last.Memo), "The join has fired, and the Memo still holds something.")
-		require.Equal(x, from, given, "Join changed its caller's slice.")
+		exercisetest.Equal(x, "", string(last.Memo), "The join has fired, and the Memo still holds something.")
+		exercisetest.Equal(x, from, given, "Join changed its caller's slice.")
 	}
 }
 
@@ -68,7 +69,7 @@ func TestExercise7_SurvivesAKill(t *testing.T) {
 	x.Given(unevenDrawing + "a join of a2 and b3 leads to report\nthe process dies after a2 has arrived")
 	s := new(store.Memory)
 	_, err := threadOf(x, joined("a2", "b3"), killedAfter(7, s)).Start(nil).Final(x.Context())
-	require.ErrorIs(x, err, errKilled, "The run ended before the test could kill it.")
+	x.ErrorIs(err, errKilled, "The run ended before the test could kill it.")
 	ends(x, threadOf(x, joined("a2", "b3"), s).Resume(), "a1 b1 a2 b2 b3 report", "The resumed run forgot that a2 had arrived.")
 }
 
@@ -76,17 +77,15 @@ func TestExercise7_ResumesAThreadThatTheReferenceSaved(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Threads outlive the code that saved them, so the key is a stored format.")
 	x.Given(unevenDrawing + `a join of b3, a2 and b3 leads to report` + "\n" + `the saved Memo is {"report after [a2 b3]":["a2"]}`)
-	sample, err := os.ReadFile("testdata/join-v1.jsonl")
-	require.NoError(x, err)
 	s := new(store.Memory)
-	for line := range bytes.Lines(sample) {
+	for line := range bytes.Lines(savedThread) {
 		var record struct {
 			store.Record
 			Data json.RawMessage
 		}
-		require.NoError(x, json.Unmarshal(line, &record))
+		x.NoError(json.Unmarshal(line, &record), "The test could not set itself up.")
 		record.Record.Data = record.Data
-		require.NoError(x, s.Append(x.Context(), "main", record.Record))
+		x.NoError(s.Append(x.Context(), "main", record.Record), "The test could not set itself up.")
 	}
 	ends(x, threadOf(x, joined("b3", "a2", "b3"), s).Resume(), "a1 b1 a2 b2 b3 report", "The join did not find the saved arrival.")
 }
@@ -104,20 +103,20 @@ func TestExercise7_NewInputEmptiesTheJoinAndAnEditDoesNot(t *testing.T) {
 	} {
 		x.Given("a join of a and b leads to both\n%s\nthen comes a write from b", story)
 		step, err := g.Inject(at, "b", nil)
-		require.NoError(x, err, "The step failed.")
-		require.Equal(x, []graph.Task{{Node: "both"}}, step.Next, "Both nodes have arrived, so the join must fire.")
+		x.NoError(err, "The step failed.")
+		exercisetest.Equal(x, []graph.Task{{Node: "both"}}, step.Next, "Both nodes have arrived, so the join must fire.")
 
 		x.Given("a join of a and b leads to both\n%s\nthen comes new input", story)
 		step, err = g.Inject(at, graph.Start, nil)
-		require.NoError(x, err, "The step failed.")
-		require.Empty(x, string(step.Memo), "After new input, nobody has arrived.")
+		x.NoError(err, "The step failed.")
+		exercisetest.Equal(x, "", string(step.Memo), "After new input, nobody has arrived.")
 	}
 
 	x.Given("a has arrived, and then comes a step with no writes")
 	at := graph.Step[log, log]{Memo: json.RawMessage(`{"both after [a b]":["a"]}`)}
 	step, err := g.Plan(at, nil, nil)
-	require.NoError(x, err, "The step failed.")
-	require.Equal(x, string(at.Memo), string(step.Memo), "Nothing happened, so the Memo must stay as it was.")
+	x.NoError(err, "The step failed.")
+	exercisetest.Equal(x, string(at.Memo), string(step.Memo), "Nothing happened, so the Memo must stay as it was.")
 }
 
 func TestExercise7_StartEndAndNothing(t *testing.T) {
@@ -150,7 +149,7 @@ func TestExercise7_CompileSeesTheJoin(t *testing.T) {
 		b := joined("a2", "b3")
 		parallel.Join(b, []string{"b3", names[0]}, names[1])
 		_, err := b.Compile()
-		require.ErrorIs(x, err, graph.ErrInvalid, "There is no node named ghost, and the graph compiled.")
+		x.ErrorIs(err, graph.ErrInvalid, "There is no node named ghost, and the graph compiled.")
 	}
 }
 
@@ -175,7 +174,7 @@ func TestExercise7_SharesTheMemo(t *testing.T) {
 			b.After = append(b.After, count)
 		}
 		last := ends(x, compile(x, b).Start(nil), "a1 b1 a2 b2 b3 report", "The report must run once, and last.")
-		require.Equal(x, `{"steps":5}`, string(last.Memo), "The other function's key must be left alone.")
+		exercisetest.Equal(x, `{"steps":5}`, string(last.Memo), "The other function's key must be left alone.")
 	}
 }
 
@@ -186,6 +185,6 @@ func TestExercise7_RefusesAMemoThatItCannotRead(t *testing.T) {
 		x.Given("the Memo is %s", memo)
 		_, err := compile(x, joined("a2", "b3")).Inject(graph.Step[log, log]{Memo: json.RawMessage(memo)}, "a2", nil)
 		x.Solved(err)
-		require.Error(x, err, "The join went on.")
+		x.True(err != nil, "The join went on.")
 	}
 }

@@ -10,8 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
-
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
@@ -55,7 +53,7 @@ func draw(x *exercisetest.T, cities []string, before func(ctx context.Context, c
 		return "Sunny in " + p.City, before(ctx, p.City)
 	}))
 	b, err := agent.New(agent.Config{Model: model, Tools: []tool.Tool{weather}})
-	require.NoError(x, err)
+	x.NoError(err, "The test could not set itself up.")
 	return b
 }
 
@@ -63,7 +61,7 @@ func nothing(context.Context, string) error { return nil }
 
 func compile(x *exercisetest.T, b *chat.Builder) *chat.Graph {
 	g, err := b.Compile()
-	require.NoError(x, err, "The agent did not compile.")
+	x.NoError(err, "The agent did not compile.")
 	return g
 }
 
@@ -86,7 +84,7 @@ func requireAnswered(x *exercisetest.T, state chat.State, cities []string) {
 		want = append(want, call.Result("Sunny in "+call.ID))
 	}
 	want = append(want, message.AI("Done."))
-	require.Equal(x, message.Transcript(want), message.Transcript(state.Messages), "Each call must have one tool message, in the order of the calls.")
+	exercisetest.Equal(x, message.Transcript(want), message.Transcript(state.Messages), "Each call must have one tool message, in the order of the calls.")
 }
 
 func TestExercise6_RunsTheCallsAtOnce(t *testing.T) {
@@ -100,9 +98,9 @@ func TestExercise6_RunsTheCallsAtOnce(t *testing.T) {
 			b := draw(x, cities, func(_ context.Context, city string) error { time.Sleep(waits[city] * time.Second); return nil })
 			begin := time.Now()
 			state, err := split(x, b, limit).Start(question).Final(x.Context())
-			require.NoError(x, err, "The turn failed.")
+			x.NoError(err, "The turn failed.")
 			requireAnswered(x, state, cities)
-			require.Equal(x, seconds, int(time.Since(begin).Seconds()), "The turn took the wrong number of seconds.")
+			exercisetest.Equal(x, seconds, int(time.Since(begin).Seconds()), "The turn took the wrong number of seconds.")
 		}
 	})
 }
@@ -125,11 +123,11 @@ func TestExercise6_AFinishedCallDoesNotRunAgain(t *testing.T) {
 	})
 	thread := conversation.In(split(x, b, 3), new(store.Memory), "main")
 	_, err := thread.Start(question).Final(x.Context())
-	require.ErrorIs(x, err, errPowerCut, "The tool's halting error did not stop the run.")
+	x.ErrorIs(err, errPowerCut, "The tool's halting error did not stop the run.")
 	state, err := thread.Resume().Final(x.Context())
-	require.NoError(x, err, "The resumed run failed.")
+	x.NoError(err, "The resumed run failed.")
 	requireAnswered(x, state, cities)
-	require.Equal(x, []int{1, 2, 1}, []int{runs[cities[0]], runs[cities[1]], runs[cities[2]]}, "The calls ran the wrong number of times.")
+	exercisetest.Equal(x, []int{1, 2, 1}, []int{runs[cities[0]], runs[cities[1]], runs[cities[2]]}, "The calls ran the wrong number of times.")
 }
 
 func TestExercise6_EachToolFindsItsOwnCall(t *testing.T) {
@@ -146,7 +144,7 @@ func TestExercise6_EachToolFindsItsOwnCall(t *testing.T) {
 			return nil
 		})
 		state, err := split(x, b, 4).Start(question).Final(x.Context())
-		require.NoError(x, err, "The turn failed.")
+		x.NoError(err, "The turn failed.")
 		requireAnswered(x, state, cities)
 	})
 }
@@ -157,13 +155,13 @@ func TestExercise6_CallIsFalseInAnyOtherTask(t *testing.T) {
 	solved(x)
 	x.Given("no task is running")
 	_, ok := percall.Call(x.Context())
-	require.False(x, ok, "Call found a call.")
+	x.True(!ok, "Call found a call.")
 
 	x.Given("a tool of an agent that is not split")
 	b := draw(x, []string{"Oslo"}, func(ctx context.Context, _ string) error { _, ok = percall.Call(ctx); return nil })
 	_, err := compile(x, b).Start(question).Final(x.Context())
-	require.NoError(x, err)
-	require.False(x, ok, "Call found a call.")
+	x.NoError(err, "The test could not set itself up.")
+	x.True(!ok, "Call found a call.")
 
 	x.Given("a split agent's tool runs another graph\nthere a node named audit has a tool call as its input")
 	inner := graph.New(chat.Reduce)
@@ -178,8 +176,8 @@ func TestExercise6_CallIsFalseInAnyOtherTask(t *testing.T) {
 		return err
 	})
 	_, err = split(x, b, 1).Start(question).Final(x.Context())
-	require.NoError(x, err)
-	require.False(x, ok, "Call found a call.")
+	x.NoError(err, "The test could not set itself up.")
+	x.True(!ok, "Call found a call.")
 }
 
 func TestExercise6_ResumesATaskFromBeforeTheSplit(t *testing.T) {
@@ -189,9 +187,9 @@ func TestExercise6_ResumesATaskFromBeforeTheSplit(t *testing.T) {
 	x.Given("an agent that is not split stops before it has answered %q\na split agent resumes the thread", cities)
 	old := compile(x, draw(x, cities, func(context.Context, string) error { return graph.Halt(errPowerCut) }))
 	_, err := conversation.In(old, s, "main").Start(question).Final(x.Context())
-	require.ErrorIs(x, err, errPowerCut)
+	x.ErrorIs(err, errPowerCut, "The test could not set itself up.")
 	state, err := conversation.In(split(x, draw(x, cities, nothing), 2), s, "main").Resume().Final(x.Context())
-	require.NoError(x, err, "The resumed run failed.")
+	x.NoError(err, "The resumed run failed.")
 	requireAnswered(x, state, cities)
 }
 
@@ -219,17 +217,17 @@ func TestExercise6_ChangesOnlyTheWayToTheTools(t *testing.T) {
 		b.Connect("review", chat.Edge{To: []string{"tools", "audit"}, Pick: func(chat.State, chat.Update) ([]graph.Task, error) { return c.picks, c.err }})
 		arrows := compile(x, b).Links()
 		g := split(x, b, 2)
-		require.Equal(x, arrows, g.Links(), "The graph's drawing has changed.")
+		exercisetest.Equal(x, arrows, g.Links(), "The graph's drawing has changed.")
 
 		step, err := g.Inject(graph.Step[chat.State, chat.Update]{State: history}, "review", chat.Update{})
-		require.ErrorIs(x, err, c.err, "The edge's error, or lack of one, must stay as it was.")
+		x.True(errors.Is(err, c.err), fmt.Sprintf("The edge's error, or its lack of one, must stay as it was. The step's error is: %v", err))
 		var next []string
 		for _, task := range step.Next {
 			var call message.ToolCall
 			_ = json.Unmarshal(task.Input, &call) // a task with no input has no call to name
 			next = append(next, strings.TrimSpace(task.Node+" "+call.ID))
 		}
-		require.Equal(x, c.want, strings.Join(next, ", "), "The edge leads to the wrong tasks.")
+		exercisetest.Equal(x, c.want, strings.Join(next, ", "), "The edge leads to the wrong tasks.")
 	}
 }
 
@@ -247,7 +245,7 @@ func TestExercise6_KeepsTheToolsNodeThatItFinds(t *testing.T) {
 		return tools(ctx, state)
 	}
 	_, err := split(x, b, 2).Start(question).Final(x.Context())
-	require.ErrorIs(x, err, errPowerCut, "The wrapper must run, and see just one open call.")
+	x.ErrorIs(err, errPowerCut, "The wrapper must run, and see just one open call.")
 }
 
 func TestExercise6_ACallThatIsNoInputIsAnError(t *testing.T) {
@@ -259,9 +257,9 @@ func TestExercise6_ACallThatIsNoInputIsAnError(t *testing.T) {
 	x.Given("a call whose Args are {, which cannot be written as JSON")
 	broken := message.AI("", message.ToolCall{ID: "call_1", Name: "weather", Args: json.RawMessage("{")})
 	_, err := g.Inject(graph.Step[chat.State, chat.Update]{State: chat.State{Messages: chat.Messages{broken}}}, agent.ModelNode, chat.Update{})
-	require.Error(x, err, "The edge went on without the call.")
+	x.True(err != nil, "The edge went on without the call.")
 
 	x.Given("a tools task whose input is 7")
 	_, err = g.RunTask(x.Context(), chat.State{}, graph.Task{Node: agent.ToolsNode, Input: json.RawMessage("7")})
-	require.Error(x, err, "The node went on without its call.")
+	x.True(err != nil, "The node went on without its call.")
 }

@@ -47,7 +47,7 @@ func TestExercise2_MatchesAnswersByID(t *testing.T) {
 
 func TestExercise2_OneBadAnswerSavesNone(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("A log cannot take a record back. After an error, the person must be able to mend their answers and send them all again.")
+	x.Why("A log cannot take a record back. After an error, the person must be able to fix their answers and send them all again.")
 	saved := siblings(x, asking("where"), asking("what"), asking("when"))
 	waiting := pauses(x, saved, saved.Start(nil), 3)
 	before := records(x, saved)

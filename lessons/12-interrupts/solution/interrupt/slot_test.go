@@ -3,14 +3,13 @@ package interrupt_test
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
-	"os"
 	"strconv"
 	"testing"
-
-	"github.com/stretchr/testify/require"
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
@@ -18,6 +17,9 @@ import (
 	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
 	"example.com/agent-workbook/shared/exercisetest"
 )
+
+//go:embed testdata/paused-v1.jsonl
+var savedThread []byte
 
 // echo returns a node that asks for an A, and logs it as JSON.
 func echo[A any]() node {
@@ -50,14 +52,14 @@ func answering(saved thread, id, answer string) graph.Run[log, log] {
 
 func finishes(x *exercisetest.T, run graph.Run[log, log], want ...string) {
 	got, err := run.Final(x.Context())
-	require.NoError(x, err, "Every question has its answer, and the run still stopped.")
-	require.Equal(x, want, got, "The nodes got other answers.")
+	x.NoError(err, "Every question has its answer, and the run still stopped.")
+	exercisetest.Equal(x, want, got, "The nodes got other answers.")
 }
 
 // addNote appends a task note of task 0 after checkpoint 1.
 func addNote(x *exercisetest.T, saved thread, kind, data string) {
 	record := store.Record{Seq: int64(records(x, saved)) + 1, Parent: 1, Kind: kind, Data: []byte(data)}
-	require.NoError(x, saved.Store.Append(x.Context(), saved.ID, record))
+	x.NoError(saved.Store.Append(x.Context(), saved.ID, record), "The test could not set itself up.")
 }
 
 func TestExercise7_SavesAllThatAnotherProcessNeeds(t *testing.T) {
@@ -66,9 +68,9 @@ func TestExercise7_SavesAllThatAnotherProcessNeeds(t *testing.T) {
 	x.Given("node a asks \"what?\" with the key \"it\", and wants a bool")
 	saved := siblings(x, echo[bool]())
 	question, err := json.Marshal(pauses(x, saved, saved.Start(nil), 1)[0])
-	require.NoError(x, err)
-	require.Equal(x, `{"id":"1.0/it","path":["a"],"value":"what?","schema":{"type":"boolean"}}`, string(question), "Another question is waiting.")
-	require.Equal(x, 2, records(x, saved), "The log must hold the input's checkpoint and one task note.")
+	x.NoError(err, "The test could not set itself up.")
+	exercisetest.Equal(x, `{"id":"1.0/it","path":["a"],"value":"what?","schema":{"type":"boolean"}}`, string(question), "Another question is waiting.")
+	exercisetest.Equal(x, 2, records(x, saved), "The log must hold the input's checkpoint and one task note.")
 }
 
 func TestExercise7_SiblingsAndLaterStepsHaveTheirOwnSlots(t *testing.T) {
@@ -89,7 +91,7 @@ func TestExercise7_SiblingsAndLaterStepsHaveTheirOwnSlots(t *testing.T) {
 	saved = threadOf(x, b)
 	pauses(x, saved, saved.Start(nil), 1)
 	second := pauses(x, saved, answering(saved, "1.0/where", city[0]), 1)[0]
-	require.Equal(x, "4.0/where", second.ID, "The second step's question has the wrong id.")
+	exercisetest.Equal(x, "4.0/where", second.ID, "The second step's question has the wrong id.")
 }
 
 func TestExercise7_NoTwoQuestionsOfATaskShareASlot(t *testing.T) {
@@ -99,7 +101,7 @@ func TestExercise7_NoTwoQuestionsOfATaskShareASlot(t *testing.T) {
 	saved := siblings(x, asking("k", "k", "k#2", "k"))
 	run := saved.Start(nil)
 	for i, id := range []string{"1.0/k", "1.0/k#2", "1.0/k#2#2", "1.0/k#3"} {
-		require.Equal(x, id, pauses(x, saved, run, 1)[0].ID, "Question %d has the wrong id.", i+1)
+		exercisetest.Equal(x, id, pauses(x, saved, run, 1)[0].ID, fmt.Sprintf("Question %d has the wrong id.", i+1))
 		run = answering(saved, id, strconv.Itoa(i))
 	}
 	finishes(x, run, "k: 0", "k: 1", "k#2: 2", "k: 3")
@@ -120,7 +122,7 @@ func TestExercise7_ANestedQuestionGoesToTheOutermostThread(t *testing.T) {
 		return inner.Start(nil).Final(ctx)
 	})
 	waiting := pauses(x, saved, saved.Start(nil), 2)
-	require.Equal(x, []string{"1.0/inner/1.0/where", "1.0/inner/1.1/where"}, []string{waiting[0].ID, waiting[1].ID}, "The questions have the wrong ids.")
+	exercisetest.Equal(x, []string{"1.0/inner/1.0/where", "1.0/inner/1.1/where"}, []string{waiting[0].ID, waiting[1].ID}, "The questions have the wrong ids.")
 	city := x.Cities(2)
 	pauses(x, saved, answering(saved, waiting[0].ID, city[0]), 1)
 	finishes(x, answering(saved, waiting[1].ID, city[1]), "where: "+city[0], "where: "+city[1])
@@ -141,9 +143,9 @@ func TestExercise7_ARefusedAnswerIsReportedOnceAndAskedForAgain(t *testing.T) {
 		for try := range 2 {
 			x.Given("a node asks twice for a name of up to 4 letters\n%s is told \"Bergen\", which is its bad answer number %d", id, try+1)
 			_, err := answering(saved, id, "Bergen").Final(x.Context())
-			require.ErrorIs(x, err, interrupt.ErrBadAnswer, "The type refused the answer, and the run did not say so.")
-			require.ErrorIs(x, err, errTooLong, "The error must wrap the type's reason.")
-			require.Equal(x, id, pauses(x, saved, saved.Resume(), 1)[0].ID, "The same question must be waiting again.")
+			x.ErrorIs(err, interrupt.ErrBadAnswer, "The type refused the answer, and the run did not say so.")
+			x.ErrorIs(err, errTooLong, "The error must wrap the type's reason.")
+			exercisetest.Equal(x, id, pauses(x, saved, saved.Resume(), 1)[0].ID, "The same question must be waiting again.")
 		}
 		run = answering(saved, id, "Oslo")
 	}
@@ -169,18 +171,16 @@ func TestExercise7_HalfAnAnswerIsNoAnswer(t *testing.T) {
 func TestExercise7_AnswersAThreadThatTheReferenceSaved(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Threads outlive the code that saved them, so the ids and the notes are a stored format.")
-	sample, err := os.ReadFile("testdata/paused-v1.jsonl")
-	require.NoError(x, err)
-	x.Given("%s", sample)
+	x.Given("%s", savedThread)
 	saved := siblings(x, asking("where", "what"))
-	for line := range bytes.Lines(sample) {
+	for line := range bytes.Lines(savedThread) {
 		var record struct {
 			store.Record
 			Data json.RawMessage
 		}
-		require.NoError(x, json.Unmarshal(line, &record))
+		x.NoError(json.Unmarshal(line, &record), "The test could not set itself up.")
 		record.Record.Data = record.Data
-		require.NoError(x, saved.Store.Append(x.Context(), saved.ID, record.Record))
+		x.NoError(saved.Store.Append(x.Context(), saved.ID, record.Record), "The test could not set itself up.")
 	}
 	finishes(x, answering(saved, "1.0/what", "hail"), "where: Oslo", "what: hail")
 }
@@ -191,19 +191,19 @@ func TestExercise7_AQuestionThatIsNotSavedIsNoPause(t *testing.T) {
 	fails := func(run graph.Run[log, log]) error {
 		_, err := run.Final(x.Context())
 		x.Solved(err)
-		require.Error(x, err, "The run went on.")
-		require.False(x, interrupt.Paused(err), "The run paused, and must fail.")
+		x.True(err != nil, "The run went on.")
+		x.True(!interrupt.Paused(err), "The run paused, and must fail.")
 		return err
 	}
 	x.Given("the run has no thread")
-	require.ErrorIs(x, fails(siblings(x, echo[bool]()).Graph.Start(nil)), interrupt.ErrNoThread, "SlotFor gave another error.")
+	x.ErrorIs(fails(siblings(x, echo[bool]()).Graph.Start(nil)), interrupt.ErrNoThread, "SlotFor gave another error.")
 
 	x.Given("the answer's type is a channel, which has no schema")
 	_ = fails(siblings(x, echo[chan int]()).Start(nil))
 
 	x.Given("the question is NaN, which JSON cannot hold")
 	err := fails(siblings(x, func(ctx context.Context, _ log) (log, error) { return interrupt.Ask[log](ctx, "it", math.NaN()) }).Start(nil))
-	require.ErrorAs(x, err, new(*json.UnsupportedValueError), "Put's error must wrap its cause.")
+	x.True(errors.As(err, new(*json.UnsupportedValueError)), "Put's error must wrap its cause.")
 
 	refused := `{"task":0,"data":"Bergen"}`
 	for _, c := range []struct {
@@ -224,9 +224,9 @@ func TestExercise7_AQuestionThatIsNotSavedIsNoPause(t *testing.T) {
 		}
 		if c.full {
 			saved.Store = fullStore{saved.Store}
-			require.ErrorIs(x, fails(saved.Resume()), errDiskFull, "The run must report what the store said.")
+			x.ErrorIs(fails(saved.Resume()), errDiskFull, "The run must report what the store said.")
 		} else {
-			require.ErrorContains(x, fails(saved.Resume()), "note of thread", "The run must report the error of checkpoint.Notes.")
+			x.Contains(fails(saved.Resume()).Error(), "note of thread", "The run must report the error of checkpoint.Notes.")
 		}
 	}
 }

@@ -8,20 +8,21 @@ import (
 	"example.com/agent-workbook/shared/exercise"
 )
 
-// Prepare readies a run of g inside the task that is running under ctx.
+// Prepare readies a run of g inside the task that is running under ctx. Each time
+// that task runs again, Prepare is called again with the same arguments.
 //
-// If that task has no place in a log, the child is a plain run on input.
-// Otherwise it is a thread: its ID is name, its Store comes from StoreAt, and its
-// Within points to that place. A thread with no checkpoint starts on input. One
-// that has any is resumed, so input does not go in twice and no finished step runs
-// again, and Earlier holds the writes of all its checkpoints, oldest first.
+// If the task has no place in a log, the child is a plain run on input. Otherwise
+// the child is saved among the task's notes, under name, so that:
 //
-// Prepare fails if the child's store or its checkpoints cannot be read.
+//   - input goes in once, and no step that the child has finished runs again;
+//   - Earlier holds the writes of those finished steps, oldest first;
+//   - the child's questions reach the outermost thread, with name in their ids.
+//
+// Prepare fails if what the child has saved cannot be read.
 func Prepare[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], input U) (Child[S, U], error) {
 	if _, saved := checkpoint.Here(ctx); !saved {
 		return Child[S, U]{Run: g.Start(input)}, nil
 	}
-	// TODO: make the child a checkpoint.Thread that lives at this task's place.
-	// TODO: start that thread, or resume it if this task has run before.
+	// TODO: return a run that is saved, and that goes on from where the last one stopped.
 	return Child[S, U]{}, exercise.Unsolved("14.2")
 }

@@ -15,7 +15,7 @@ import (
 //
 // The agent does not run in two cases. If percall.Call finds no call, the error
 // is graph.Halt(ErrSharedTask). If the request is only white space, it is
-// ErrNoRequest, which the model can mend.
+// ErrNoRequest, which the model can fix.
 func AsTool(name, description string, agent *chat.Graph) (tool.Tool, error) {
 	// TODO: make a tool (tool.New) from a function that takes a Job.
 	// TODO: in it, refuse the two bad cases, run the agent and return its answer.

@@ -46,7 +46,7 @@ func StoreAt(ctx context.Context, place checkpoint.Place, name string) (store.St
 func (s *noteStore) Append(ctx context.Context, name string, r store.Record) error {
 	note := childRecord{Seq: r.Seq, Parent: r.Parent, Kind: r.Kind, Time: r.Time, Data: r.Data}
 	if err := checkpoint.Note(ctx, s.place, kindChild(name), note); err != nil {
-		return graph.Halt(err) // the parent's log has failed, which no model can mend
+		return graph.Halt(err) // the parent's log has failed, which no model can fix
 	}
 	return s.Memory.Append(ctx, name, r)
 }

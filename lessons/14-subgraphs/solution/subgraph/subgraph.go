@@ -38,7 +38,7 @@ type Child[S, U any] struct {
 // their own.
 //
 // The child's own failure comes back as it is. A failure of the machinery, such
-// as ErrTooDeep, is marked with graph.Halt: no model should be asked to mend it.
+// as ErrTooDeep, is marked with graph.Halt: no model should be asked to fix it.
 func Call[S, U any](ctx context.Context, name string, g *graph.Graph[S, U], input U) (Result[S, U], error) {
 	ctx, leave, err := enter(ctx)
 	if err != nil {

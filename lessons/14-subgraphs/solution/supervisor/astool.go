@@ -21,7 +21,7 @@ import (
 //
 // The agent does not run in two cases. If percall.Call finds no call, the error
 // is graph.Halt(ErrSharedTask). If the request is only white space, it is
-// ErrNoRequest, which the model can mend.
+// ErrNoRequest, which the model can fix.
 func AsTool(name, description string, agent *chat.Graph) (tool.Tool, error) {
 	return tool.New("ask_"+name, description, func(ctx context.Context, job Job) (string, error) {
 		if _, alone := percall.Call(ctx); !alone {
