@@ -72,3 +72,8 @@ func TestAPlainCallCannotPause(t *testing.T) {
 	require.Equal(t, 1, result.Code)
 	require.Contains(t, result.Stdout, `"kind":"no_thread"`)
 }
+
+func TestDeltasNameAChildsTask(t *testing.T) {
+	got := succeeds(t, "", "-json", "-mode", "deltas", "Weather in Oslo?").Stdout
+	require.Regexp(t, `\{"path":\[\{"node":"tools".*"tool":"get_weather_for_location","arguments":`, got)
+}

@@ -138,7 +138,7 @@ func TestAQuestionsSchemaCanComeFromJSON(t *testing.T) {
 }
 
 func TestNobodyIsAskedAQuestionWhoseSchemaIsBroken(t *testing.T) {
-	for _, schema := range []string{``, `{`, `7`, `{"pattern":"("}`, `{"$ref":"#/nowhere"}`} {
+	for _, schema := range []string{``, `null`, `{`, `7`, `{"pattern":"("}`, `{"$ref":"#/nowhere"}`} {
 		saved := siblings(t, filling(schema))
 		_, err := saved.Start(nil).Final(t.Context())
 		require.ErrorContains(t, err, "JSON Schema", schema)
