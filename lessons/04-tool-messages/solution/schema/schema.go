@@ -7,6 +7,7 @@ package schema
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -47,11 +48,14 @@ func For[T any]() (*Schema, error) {
 // Parse reads a schema that is known only at run time. It fetches nothing, so
 // a $ref to another document is an error.
 func Parse(text json.RawMessage) (*Schema, error) {
-	var tree jsonschema.Schema
+	var tree *jsonschema.Schema
 	if err := json.Unmarshal(text, &tree); err != nil {
 		return nil, fmt.Errorf("not a JSON Schema: %w", err)
 	}
-	return New(&tree)
+	if tree == nil {
+		return nil, errors.New("not a JSON Schema: it is null")
+	}
+	return New(tree)
 }
 
 // New is Parse for a schema that is decoded already. Do not change tree afterwards.
