@@ -21,9 +21,9 @@ func demonstrate(s *program.Session) error {
 	return nil
 }
 
-// verdict prints a refusal, which the demonstration expects, and returns any
+// showResult prints a refusal, which the demonstration expects, and returns any
 // other error.
-func verdict(s *program.Session, err error, accepted string) error {
+func showResult(s *program.Session, err error, accepted string) error {
 	if refusal, ok := errors.AsType[*message.FieldError](err); ok {
 		s.Printf("    refused, %v\n", refusal)
 		return nil
@@ -45,7 +45,7 @@ func validatePage(s *program.Session) error {
 			return err
 		}
 		s.Printf("  %s\n", sent)
-		if err := verdict(s, m.Validate(), "accepted"); err != nil {
+		if err := showResult(s, m.Validate(), "accepted"); err != nil {
 			return err
 		}
 	}
@@ -75,7 +75,7 @@ func decodeStored(s *program.Session) error {
 	} {
 		s.Printf("  %s\n", line)
 		m, err := message.DecodeStored([]byte(line))
-		if err := verdict(s, err, "the answer to "+m.ToolCallID); err != nil {
+		if err := showResult(s, err, "the answer to "+m.ToolCallID); err != nil {
 			return err
 		}
 	}

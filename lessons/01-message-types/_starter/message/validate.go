@@ -14,5 +14,6 @@ import "example.com/agent-workbook/shared/exercise"
 func (m ChatMessage) Validate() error {
 	// TODO: check the role, then the content, then the attachments.
 	// TODO: report the first wrong one as a *FieldError (see message.go).
+	// TODO: for a good message, return nil itself, and not a nil *FieldError.
 	return exercise.Unsolved("1.1")
 }

@@ -1,6 +1,7 @@
 package message_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,7 +13,12 @@ import (
 // validate calls Validate, and keeps the message as evidence for a failure.
 func validate(x *exercisetest.T, m message.ChatMessage) error {
 	x.Given("the page sent  %s", asJSON(x, m))
-	return m.Validate()
+	err := m.Validate()
+	if fieldErr, ok := errors.AsType[*message.FieldError](err); ok && fieldErr == nil {
+		x.Why("An error holds a type and a value. It is nil only if it holds neither, and this one holds the type *FieldError. For a good message, write return nil.")
+		x.Mismatch("nil", "an error with a nil *FieldError inside", "Validate returned a pointer variable that was never set. As an error, that is not nil.")
+	}
+	return err
 }
 
 func TestExercise1_AcceptsGoodMessages(t *testing.T) {
