@@ -6,7 +6,7 @@ import (
 )
 
 // TODO: this works for one user at a time. With two, one gets the other's
-// forecast. Find out why, and mend it.
+// forecast. Find out why, and fix it.
 var (
 	user     string
 	signedIn bool

@@ -17,5 +17,6 @@ import (
 func New[In, Out any](name, description string, fn func(context.Context, In) (Out, error)) (Tool, error) {
 	// TODO: get the schema of In (see schema.go), and fill in an llm.ToolSpec.
 	// TODO: write a Run that validates, decodes, calls fn and encodes the result.
+	// TODO: shared/plainjson has a Marshal that keeps <, > and & readable.
 	return Tool{}, exercise.Unsolved("4.1")
 }

@@ -14,7 +14,6 @@ package agent
 import (
 	"errors"
 
-	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
@@ -62,28 +61,4 @@ func Compile(config Config) (*chat.Graph, error) {
 		return nil, err
 	}
 	return b.Compile()
-}
-
-// OpenCalls returns the calls that still need an answer: those of the last AI
-// message that no tool message after it has answered, in order. Older calls
-// cannot be open, because a server wants the answers directly after the calls.
-func OpenCalls(history []message.BaseMessage) []message.ToolCall {
-	answered := map[string]bool{}
-	for i := len(history) - 1; i >= 0; i-- {
-		switch m := history[i].(type) {
-		case message.ToolMessage:
-			answered[m.ToolCallID] = true
-		case message.AIMessage:
-			var open []message.ToolCall
-			for _, call := range m.ToolCalls {
-				if !answered[call.ID] {
-					open = append(open, call)
-				}
-			}
-			return open
-		default:
-			return nil
-		}
-	}
-	return nil
 }

@@ -75,13 +75,6 @@ func TestAModelThatNeverStopsMeetsTheLimit(t *testing.T) {
 	assert.Len(t, asked, 50)
 }
 
-func TestOpenCalls(t *testing.T) {
-	a, b := weatherCall("call_1", "Oslo"), weatherCall("call_2", "Lima")
-	assert.Equal(t, []message.ToolCall{a}, agent.OpenCalls(list{message.AI("", a, b), b.Result("")}))
-	assert.Equal(t, []message.ToolCall{a}, agent.OpenCalls(list{message.AI("", a), a.Result(""), message.AI("", a)}), "a server may use an id again")
-	assert.Empty(t, agent.OpenCalls(list{message.AI("", a), message.Human("Never mind.")}))
-}
-
 func TestNewRefusesABadConfig(t *testing.T) {
 	_, err := agent.Compile(agent.Config{})
 	assert.ErrorContains(t, err, "needs a Model")

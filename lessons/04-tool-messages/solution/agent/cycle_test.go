@@ -42,7 +42,7 @@ func weather(t testing.TB, asked *[]string) tool.Tool {
 
 func runTools(ctx context.Context, x *exercisetest.T, history ...message.BaseMessage) (update chat.Update, asked []string, err error) {
 	box, err := tool.NewToolbox(weather(x, &asked))
-	require.NoError(x, err, "The given NewToolbox failed.")
+	require.NoError(x, err, "NewToolbox failed.")
 	update, err = agent.RunTools(box)(ctx, stateOf(x, history...))
 	x.Solved(err)
 	return update, asked, err

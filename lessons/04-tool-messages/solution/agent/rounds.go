@@ -1,13 +1,10 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
-	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 )
@@ -18,8 +15,7 @@ import (
 // It raises b.Limit so far that the rounds run out first. If MaxRounds is 0 and
 // you then set b.Limit yourself, yours is the only limit.
 func (c Config) LimitRounds(b *chat.Builder) {
-	const defaultRounds = 50
-	most := cmp.Or(c.MaxRounds, defaultRounds)
+	most := c.RoundsLeft(nil)
 	steps := graph.DefaultLimit * min(most, math.MaxInt/graph.DefaultLimit)
 	b.Limit = steps
 
@@ -32,24 +28,10 @@ func (c Config) LimitRounds(b *chat.Builder) {
 		if err != nil || c.MaxRounds == 0 && b.Limit != steps {
 			return update, err
 		}
-		if len(OpenCalls(update.Messages)) > 0 && c.rounds(state.Messages) >= most {
+		if len(OpenCalls(update.Messages)) > 0 && c.RoundsLeft(state.Messages) == 0 {
 			return chat.Update{}, fmt.Errorf("%w: the model still calls tools after %d rounds: raise MaxRounds in agent.Config, or start a new turn",
 				graph.ErrStepLimit, most)
 		}
 		return update, nil
 	}
-}
-
-// rounds counts the replies with calls since the last human message.
-func (Config) rounds(history []message.BaseMessage) int {
-	count := 0
-	for _, m := range slices.Backward(history) {
-		if m.Type() == message.TypeHuman {
-			break
-		}
-		if reply, ok := m.(message.AIMessage); ok && len(reply.ToolCalls) > 0 {
-			count++
-		}
-	}
-	return count
 }

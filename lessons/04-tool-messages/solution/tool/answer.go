@@ -29,7 +29,7 @@ func (b *Toolbox) Answer(ctx context.Context, call message.ToolCall) (message.To
 	switch {
 	case err == nil:
 		return call.Result(text), nil
-	case ctx.Err() != nil: // ask ctx, not err: a tool's own timeout is news for the model
+	case ctx.Err() != nil: // ask ctx, not err: a tool's own timeout goes to the model
 		return message.ToolMessage{}, ctx.Err()
 	case errors.Is(err, graph.ErrHalt):
 		return message.ToolMessage{}, err
@@ -38,6 +38,8 @@ func (b *Toolbox) Answer(ctx context.Context, call message.ToolCall) (message.To
 	}
 }
 
+// run is a function of its own because a panic ends the function that catches
+// it. Answer must go on, to turn the error into a tool message.
 func (b *Toolbox) run(ctx context.Context, call message.ToolCall) (_ string, err error) {
 	defer graph.Catch(&err)
 	t, known := b.Find(call.Name)

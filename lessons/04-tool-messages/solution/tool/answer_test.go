@@ -24,8 +24,8 @@ func answer(ctx context.Context, x *exercisetest.T, call message.ToolCall, what 
 	box, err := tool.NewToolbox(
 		tool.Tool{Spec: llm.ToolSpec{Name: "get_time"}, Run: mustNotRun(x)},
 		tool.Tool{Spec: llm.ToolSpec{Name: "get_weather"}, Run: run})
-	require.NoError(x, err, "The given NewToolbox failed.")
-	require.NotPanics(x, func() { m, err = box.Answer(ctx, call) }, "A panic got out of Answer.")
+	require.NoError(x, err, "NewToolbox failed.")
+	require.NotPanics(x, func() { m, err = box.Answer(ctx, call) }, "A panic got out of Answer. Run the tool in a second function that starts with defer graph.Catch(&err).")
 	x.Solved(err)
 	return m, err
 }
@@ -47,6 +47,9 @@ func weatherCall(x *exercisetest.T) message.ToolCall {
 
 func requireFailure(x *exercisetest.T, call message.ToolCall, what string, run runFunc, causes ...string) {
 	got, err := answer(x.Context(), x, call, what, run)
+	if _, panicked := errors.AsType[*graph.PanicError](err); panicked {
+		x.Why("A panic ends the function that catches it: the deferred call runs, and that function returns. Run the tool in a second function, with graph.Catch there. Answer then gets an ordinary error, and can go on.")
+	}
 	if err != nil {
 		x.Mismatch("a failed tool message for "+call.ID, "no message, and the error: "+err.Error(), "Answer failed, so "+call.ID+" has no answer.")
 	}
@@ -103,7 +106,7 @@ func TestExercise2_AnswersAPanic(t *testing.T) {
 	requireFailure(x, weatherCall(x), "the tool panics: "+cause, func(context.Context, json.RawMessage) (string, error) { panic(cause) }, cause)
 }
 
-func TestExercise2_AToolsOwnTimeoutIsNews(t *testing.T) {
+func TestExercise2_AnswersAToolsOwnTimeout(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("A tool may set a deadline of its own. To learn whether the run has ended, ask ctx and not the error.")
 	for _, err := range []error{context.DeadlineExceeded, context.Canceled} {

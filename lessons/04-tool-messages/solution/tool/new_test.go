@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/netip"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -96,13 +97,27 @@ func TestExercise1_RefusesBadArguments(t *testing.T) {
 		{`{}`, "city"},
 		{`{"city":7}`, "city"},
 		{`{"city":"Oslo","` + extra + `":true}`, extra},
-		{`{"city":"Oslo","station":1e30}`, "station"}, // an integer to the schema, but too big for Go
+		{`{"city":"Oslo","station":1e30}`, "station"},
 	} {
 		_, err := run(x, made, c[0])
 		require.False(x, ran, "The function ran, although the arguments do not fit its type.")
 		require.ErrorIs(x, err, tool.ErrBadArguments, "Run did not refuse these arguments as bad.")
 		require.ErrorContains(x, err, c[1], "The error does not hold the cause.")
 	}
+}
+
+func TestExercise1_RefusesWhatDoesNotDecode(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("To the schema, an address is any string. Only decoding shows that this one is no address.")
+	type ping struct {
+		Host netip.Addr `json:"host"`
+	}
+	ran, word := false, x.Word()
+	made := newTool(x, func(context.Context, ping) (string, error) { ran = true; return "", nil })
+	_, err := run(x, made, `{"host":"`+word+`"}`)
+	require.False(x, ran, "The function ran, although its argument, a netip.Addr, could not be decoded.")
+	require.ErrorIs(x, err, tool.ErrBadArguments, "Run did not refuse these arguments as bad.")
+	require.ErrorContains(x, err, word, "The error does not hold the cause.")
 }
 
 func TestExercise1_PassesOnTheContextAndTheError(t *testing.T) {

@@ -54,7 +54,7 @@ func TestExercise2_AcceptsAGoodAnswer(t *testing.T) {
 
 func TestExercise2_SendsABadAnswerBack(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("The tool message is how the model learns what to mend.")
+	x.Why("The tool message is how the model learns what to fix.")
 	update, results := answerCalls(x, reportFormat(x), response("call_1", reportOn("Atlantis")))
 	require.Nil(x, update.StructuredResponse, "An answer that Parse refuses became the StructuredResponse.")
 	require.True(x, results[0].IsError, "A bad answer's tool message is not a Failure.")

@@ -3,6 +3,7 @@ package structured_test
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -63,9 +64,9 @@ func TestExercise1_SaysWhyAnAnswerIsBad(t *testing.T) {
 		{`{"outlook":"fog"}`, "city", "json.Unmarshal does not mind a missing field. Only the schema does."},
 		{`{"city":null}`, "city", "Null may stand for an optional field, but not for a required one."},
 		{`{"city":"Oslo","mood":"fine"}`, "mood", "An unknown key is often a known one misspelt, and its value would be lost."},
-		{`{"city":7}`, "city", "The model can mend only what it is told about."},
+		{`{"city":7}`, "city", "The model can fix only what it is told about."},
 		{`Sunny.`, "invalid character", "A model can write anything."},
-		{`{"city":"Oslo","days":1e1}`, "days", "This fits the schema, where 1e1 is an integer, but Go cannot decode it. Read would fail later, when the model can no longer help."},
+		{`{"city":"Oslo","days":1e1}`, "days", "Go cannot decode 1e1 into an integer. Read would fail later, when the model can no longer help."},
 		{reportOn("Atlantis"), "under water", "The type's own Validate refuses this city. It has a pointer receiver, so only *T has the method."},
 	} {
 		x.Given("type report struct {\n  City    string `json:\"city\"`\n  Outlook string `json:\"outlook,omitempty\"`\n  Days    int8   `json:\"days,omitempty\"`\n}\ndata  %s", c.data)
@@ -74,6 +75,21 @@ func TestExercise1_SaysWhyAnAnswerIsBad(t *testing.T) {
 		require.Error(x, err, "Parse accepted a bad answer.")
 		require.ErrorContains(x, err, c.cause, "Parse's error does not hold the cause.")
 	}
+}
+
+func TestExercise1_RefusesWhatDoesNotDecode(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("To the schema, an address is any string. Only decoding shows that this one is no address.")
+	type station struct {
+		Host netip.Addr `json:"host"`
+	}
+	format, err := structured.FormatOf[station]()
+	require.NoError(x, err, "FormatOf refused a plain struct.")
+	word := x.Word()
+	x.Given("the field host is a netip.Addr\ndata  {\"host\":%q}", word)
+	_, err = format.Parse([]byte(`{"host":"` + word + `"}`))
+	require.Error(x, err, "Parse accepted an answer that does not decode.")
+	require.ErrorContains(x, err, word, "Parse's error does not hold the cause.")
 }
 
 func TestExercise1_JudgesEachAnswerAlone(t *testing.T) {

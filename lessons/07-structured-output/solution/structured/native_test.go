@@ -37,7 +37,7 @@ func TestExercise4_AsksForTheSchema(t *testing.T) {
 
 func TestExercise4_RemindsAfterBadText(t *testing.T) {
 	x := exercisetest.Begin(t)
-	x.Why("Bad text has no call for a tool message to answer. The reminder is the model's only news of what was wrong.")
+	x.Why("Bad text has no call for a tool message to answer. Only the reminder tells the model what was wrong.")
 	format := reportFormat(x)
 	history := chat.Messages{message.Human("Weather?"), message.AI(reportOn("Atlantis"))}
 	x.Given("%s", message.Transcript(history))

@@ -1,15 +1,25 @@
 package structured
 
 import (
+	"bytes"
 	"encoding/json"
+	"unicode"
 
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/schema"
 )
 
 // DropNulls returns data without the optional keys whose value is null, at any
 // depth. Models often write null for "nothing to say", and in strict mode they
-// must. Data that is not JSON comes back as it is, for validation to refuse.
+// must. They also like to put JSON in a Markdown code fence, so DropNulls takes
+// it out of one. Other data that is not JSON comes back as it is, for validation
+// to refuse.
 func DropNulls(schemaJSON, data json.RawMessage) json.RawMessage {
+	const fence = "```"
+	start, end := bytes.Index(data, []byte(fence)), bytes.LastIndex(data, []byte(fence))
+	if start < end && !json.Valid(data) {
+		inside := bytes.TrimRight(data[start:end], "`")
+		data = bytes.TrimLeftFunc(inside, func(r rune) bool { return r == '`' || r == ' ' || unicode.IsLetter(r) }) // such as ```json
+	}
 	parsed, err := schema.Parse(schemaJSON)
 	if err != nil {
 		return data

@@ -56,7 +56,8 @@ func New[T any](config agent.Config) (*chat.Builder, error) {
 	if slices.ContainsFunc(config.Tools, func(t tool.Tool) bool { return t.Spec.Name == ToolName }) {
 		return nil, fmt.Errorf("the tool name %q is kept for the answer: rename your tool", ToolName)
 	}
-	return build(config, format.offerTool, format.AnswerCalls)
+	answer := func(reply message.AIMessage) chat.Update { return format.AnswerCalls(format.AsCall(reply)) }
+	return build(config, format.AskTool, answer)
 }
 
 // NewNative is New for a provider that has a JSON-schema mode. The answer is the
@@ -83,14 +84,26 @@ func Read[T any](state chat.State) (T, error) {
 // IsResponse reports whether call gives an answer, and so asks for no real tool.
 func IsResponse(call message.ToolCall) bool { return call.Name == ToolName }
 
-func (f Format) offerTool(request llm.Request) llm.Request {
-	spec := llm.ToolSpec{Name: ToolName, Description: "The final answer to the user.", Parameters: f.Schema}
-	request.Tools = append(slices.Clip(request.Tools), spec)
-	request.ToolChoice = "required"
-	request.Messages = Remind(request.Messages, func(message.AIMessage) string {
-		return "Plain text is not accepted. Give your answer by calling " + ToolName + "."
-	})
-	return request
+// reminderID tells a reminder from what a user typed. It is not UTF-8, so no
+// message that came from JSON can have it, and no server is sent an id.
+const reminderID = "\xffreminder"
+
+// IsReminder reports whether Remind made m. A reminder begins no turn.
+func IsReminder(m message.BaseMessage) bool { return m.MessageID() == reminderID }
+
+// AsCall helps with a server that cannot force a call, where a model may write
+// its answer as text. If reply has no calls and f.Parse accepts its text, AsCall
+// returns it with a call of ToolName in place of that text. Any other reply
+// comes back as it is.
+func (f Format) AsCall(reply message.AIMessage) message.AIMessage {
+	if len(reply.ToolCalls) > 0 {
+		return reply
+	}
+	if answer, err := f.Parse([]byte(reply.Text())); err == nil {
+		reply.Content = message.Content{}
+		reply.ToolCalls = []message.ToolCall{message.NewToolCall(message.NewCallID(), ToolName, string(answer))}
+	}
+	return reply
 }
 
 // build draws an agent whose requests go through ask and whose replies go

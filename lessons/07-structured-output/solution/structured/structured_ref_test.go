@@ -170,3 +170,26 @@ func TestAnAnswerIsNoToolRound(t *testing.T) {
 	require.ErrorIs(t, err, graph.ErrStepLimit)
 	assert.ErrorContains(t, err, "MaxRounds")
 }
+
+func TestAnAnswerInTextIsAcceptedAtOnce(t *testing.T) {
+	const answer = "{\"city\":\"a < b ```\"}"
+	for _, text := range []string{
+		answer, "```json\n" + answer + "\n```", "```JSON\r\n" + answer + "\r\n```\r\n", "```" + answer + "```",
+		"````\n" + answer + "\n````", "Here you are:\n\n``` json\n" + answer + "\n```\nEnjoy!",
+	} {
+		for _, build := range []func(agent.Config) (*chat.Builder, error){structured.New[report], structured.NewNative[report]} {
+			thread, _ := start(t, build, mock.Options{Script: []mock.Reply{{Content: text}}, RepeatLast: true})
+			for range 2 { // the second request shows that the first turn left a valid history
+				state, err := say(t, thread, "Weather?")
+				require.NoError(t, err, text)
+				assert.Equal(t, answer, string(state.StructuredResponse)) //nolint:testifylint // the spelling matters
+				assert.Equal(t, 1, structured.Attempts(state.Messages))
+			}
+		}
+	}
+	fenced := "```json\n" + reportOn("Oslo") + "\n```\n"
+	for _, text := range []string{fenced + fenced, "```json\n" + reportOn("Oslo"), "```\n" + reportOn("Atlantis") + "\n```", "````"} {
+		_, err := reportFormat(t).Parse([]byte(text))
+		assert.Error(t, err, text)
+	}
+}
