@@ -19,8 +19,9 @@ import (
 
 // view prints a run with a label on each line: sent, diff or state.
 type view struct {
-	session *program.Session
-	sent    string // describes the latest request
+	session  *program.Session
+	sent     string // describes the latest request
+	reminder string // what that request ended with, if it was a reminder
 }
 
 // watch returns model, noting what it is sent.
@@ -29,6 +30,10 @@ func (v *view) watch(model llm.Model) llm.Model {
 		v.sent = fmt.Sprintf("%s, tool_choice %q", count(request.Messages), request.ToolChoice)
 		if request.Format != nil {
 			v.sent = count(request.Messages) + " and a response format"
+		}
+		v.reminder = ""
+		if last := request.Messages[len(request.Messages)-1]; structured.IsReminder(last) {
+			v.reminder = last.Text()
 		}
 		return model(ctx, request)
 	}
@@ -47,6 +52,9 @@ func (v *view) print(_ *console.Printer, event chatstream.Event) {
 	if v.sent != "" {
 		v.row(node, "sent", v.sent)
 		node, v.sent = "", ""
+		if v.reminder != "" {
+			v.session.Println(session.Hang(columns("", ""), "The last is a reminder:\n"+v.reminder, 0))
+		}
 	}
 	label := "diff"
 	for _, m := range event.Update.Messages {

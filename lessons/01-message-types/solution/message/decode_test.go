@@ -1,8 +1,8 @@
 package message_test
 
 import (
+	"embed"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -11,6 +11,9 @@ import (
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/shared/exercisetest"
 )
+
+//go:embed testdata/stored-v*.jsonl
+var samples embed.FS
 
 // decode calls DecodeStored, and keeps the JSON as evidence for a failure.
 func decode(x *exercisetest.T, format string, args ...any) (message.SerializedMessage, error) {
@@ -22,7 +25,7 @@ func decode(x *exercisetest.T, format string, args ...any) (message.SerializedMe
 func TestExercise3_ReadsAllFourTypes(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("A conversation is loaded before every turn. A field that is lost here is lost to the model.")
-	sample, err := os.ReadFile(fmt.Sprintf("testdata/stored-v%d.jsonl", message.StoredFormat))
+	sample, err := samples.ReadFile(fmt.Sprintf("testdata/stored-v%d.jsonl", message.StoredFormat))
 	require.NoError(x, err, "The test could not open its sample file.")
 	for line := range strings.Lines(strings.ReplaceAll(string(sample), "Oslo", x.City())) {
 		line = strings.TrimSpace(line)

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/shared/exercisetest"
@@ -43,9 +41,9 @@ func TestExercise7_FindsTheOpenCalls(t *testing.T) {
 		before := message.Transcript(test.history)
 		x.Given("%s", before)
 		x.Why(test.why)
-		require.Equal(x, describe(test.want), describe(agent.OpenCalls(test.history)), "These are not the open calls.")
+		exercisetest.Equal(x, describe(test.want), describe(agent.OpenCalls(test.history)), "These are not the open calls.")
 		x.Why("A reply's ToolCalls are shared with the state. Removing a call from that slice removes it from the history.")
-		require.Equal(x, before, message.Transcript(test.history), "OpenCalls changed the history.")
+		exercisetest.Equal(x, before, message.Transcript(test.history), "OpenCalls changed the history.")
 	}
 }
 
@@ -70,6 +68,6 @@ func TestExercise7_CountsTheRoundsOfOneTurn(t *testing.T) {
 	} {
 		x.Given("MaxRounds is %d\n%s", test.maxRounds, message.Transcript(test.history))
 		x.Why(test.why)
-		require.Equal(x, test.want, agent.Config{MaxRounds: test.maxRounds}.RoundsLeft(test.history), "This is not the number of rounds left.")
+		exercisetest.Equal(x, test.want, agent.Config{MaxRounds: test.maxRounds}.RoundsLeft(test.history), "This is not the number of rounds left.")
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
@@ -34,7 +32,7 @@ func toolboxOf(x *exercisetest.T, names ...string) *tool.Toolbox {
 		tools = append(tools, saysItsName(name))
 	}
 	box, err := tool.NewToolbox(tools...)
-	require.NoError(x, err, "NewToolbox refused tools that break no rule.")
+	x.NoError(err, "NewToolbox refused tools that break no rule.")
 	return box
 }
 
@@ -43,18 +41,18 @@ func TestExercise6_OffersTheToolsInOrder(t *testing.T) {
 	x.Why("A provider charges less for the start of a request if it has seen the same bytes before. The tools are part of that start.")
 	names := slices.Concat([]string{"zoom"}, x.Words(9), []string{"Add-1"})
 	box := toolboxOf(x, names...)
-	require.Equal(x, names, box.Names(), "Names does not list the tools in the order given.")
+	exercisetest.Equal(x, names, box.Names(), "Names does not list the tools in the order given.")
 
 	server := mocktest.New(x, mock.Options{Script: []mock.Reply{{Content: "Hello."}}})
 	client := wire.New(wire.Config{BaseURL: mock.BaseURL, Model: "mock", HTTP: server.HTTPClient()})
 	_, err := client.Reply(x.Context(), llm.Request{Messages: []message.BaseMessage{message.Human("Hi.")}, Tools: box.Specs()})
-	require.NoError(x, err, "The server refused a request that offers the toolbox's Specs.")
+	x.NoError(err, "The server refused a request that offers the toolbox's Specs.")
 	var offered []string
 	for _, sent := range server.Requests()[0].Tools {
 		offered = append(offered, sent.Name)
-		require.Equal(x, "Says "+sent.Name+".", sent.Description, "The model was not told what a tool is for.")
+		exercisetest.Equal(x, "Says "+sent.Name+".", sent.Description, "The model was not told what a tool is for.")
 	}
-	require.Equal(x, names, offered, "The request does not offer the tools in the order given.")
+	exercisetest.Equal(x, names, offered, "The request does not offer the tools in the order given.")
 }
 
 func TestExercise6_FindsEachToolByItsName(t *testing.T) {
@@ -64,14 +62,14 @@ func TestExercise6_FindsEachToolByItsName(t *testing.T) {
 	box := toolboxOf(x, word, strings.ToUpper(word), word+"_2")
 	for _, name := range []string{word, strings.ToUpper(word), word + "_2"} {
 		found, ok := box.Find(name)
-		require.True(x, ok, "Find did not find %q.", name)
+		x.True(ok, "Find did not find "+name+".")
 		text, err := found.Run(x.Context(), json.RawMessage("{}"))
-		require.NoError(x, err, "The tool that Find returned failed.")
-		require.Equal(x, name, text, "Find returned another tool.")
+		x.NoError(err, "The tool that Find returned failed.")
+		exercisetest.Equal(x, name, text, "Find returned another tool.")
 	}
 	_, ok := box.Find(word + "_")
-	require.False(x, ok, "Find found %q, which is no tool.", word+"_")
-	require.Empty(x, toolboxOf(x).Specs(), "An agent may have no tools, and then it offers none.")
+	x.True(!ok, "Find found "+word+"_, which is no tool.")
+	x.True(len(toolboxOf(x).Specs()) == 0, "An agent may have no tools, and then it offers none.")
 }
 
 func TestExercise6_KeepsTheGuardedTool(t *testing.T) {
@@ -79,11 +77,11 @@ func TestExercise6_KeepsTheGuardedTool(t *testing.T) {
 	x.Why("guarded changes both halves of a tool. Its Run checks the arguments, and its Spec has a schema that every server reads.")
 	box := toolboxOf(x, "plan")
 	found, _ := box.Find("plan")
-	require.True(x, found.Run != nil, "Find did not return the tool.")
+	x.True(found.Run != nil, "Find did not return the tool.")
 	_, err := found.Run(x.Context(), json.RawMessage(`{"cities":7}`))
-	require.ErrorIs(x, err, tool.ErrBadArguments, `The tool ran with {"cities":7}, which does not fit its schema.`)
-	require.Len(x, box.Specs(), 1, "Specs does not list the one tool.")
-	require.Contains(x, string(box.Specs()[0].Parameters), `"type":"array"`, "Specs has the schema from before guarded.")
+	x.ErrorIs(err, tool.ErrBadArguments, `The tool ran with {"cities":7}, which does not fit its schema.`)
+	exercisetest.Equal(x, 1, len(box.Specs()), "Specs does not list the one tool.")
+	x.Contains(string(box.Specs()[0].Parameters), `"type":"array"`, "Specs has the schema from before guarded.")
 }
 
 func TestExercise6_RefusesToolsThatCannotWork(t *testing.T) {
@@ -102,8 +100,8 @@ func TestExercise6_RefusesToolsThatCannotWork(t *testing.T) {
 		x.Given("three tools, of which the last, %q, %s", c.bad.Spec.Name, c.what)
 		_, err := tool.NewToolbox(saysItsName("first"), saysItsName("second"), c.bad)
 		x.Solved(err)
-		require.Error(x, err, "NewToolbox accepted these tools.")
-		require.ErrorContains(x, err, c.bad.Spec.Name, "The error does not say which tool is wrong.")
+		x.True(err != nil, "NewToolbox accepted these tools.")
+		x.Contains(err.Error(), c.bad.Spec.Name, "The error does not say which tool is wrong.")
 	}
 }
 
@@ -113,7 +111,7 @@ func TestExercise6_ACallerCannotChangeTheToolbox(t *testing.T) {
 	names := x.Words(3)
 	box := toolboxOf(x, names...)
 	specs := box.Specs()
-	require.Len(x, specs, 3, "Specs does not list the three tools.")
+	exercisetest.Equal(x, 3, len(specs), "Specs does not list the three tools.")
 	specs[0].Name = "changed"
-	require.Equal(x, names[0], box.Specs()[0].Name, "A caller changed the list from Specs, and that changed the toolbox.")
+	exercisetest.Equal(x, names[0], box.Specs()[0].Name, "A caller changed the list from Specs, and that changed the toolbox.")
 }

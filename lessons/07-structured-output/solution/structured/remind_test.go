@@ -3,8 +3,6 @@ package structured_test
 import (
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
@@ -21,16 +19,16 @@ func TestExercise6_ForcesACall(t *testing.T) {
 	shared := []llm.ToolSpec{own, {Name: "spare"}}
 	request := llm.Request{Messages: chat.Messages{message.Human(x.City() + "?")}, Tools: shared[:1], MaxTokens: 99}
 	got := format.AskTool(request)
-	require.Len(x, got.Tools, 2, "The request should offer its own tool, and then the answer's.")
-	require.Equal(x, structured.ToolName, got.Tools[1].Name, "The last tool is not the answer's.")
-	require.Equal(x, string(format.Schema), string(got.Tools[1].Parameters), "The answer's tool does not have the format's schema.")
-	require.NotEmpty(x, got.Tools[1].Description, "The model is not told what the answer's tool is for.")
-	require.Equal(x, "required", got.ToolChoice, "The request has the wrong ToolChoice.")
+	exercisetest.Equal(x, 2, len(got.Tools), "The request should offer its own tool, and then the answer's.")
+	exercisetest.Equal(x, structured.ToolName, got.Tools[1].Name, "The last tool is not the answer's.")
+	exercisetest.Equal(x, string(format.Schema), string(got.Tools[1].Parameters), "The answer's tool does not have the format's schema.")
+	x.True(got.Tools[1].Description != "", "The model is not told what the answer's tool is for.")
+	exercisetest.Equal(x, "required", got.ToolChoice, "The request has the wrong ToolChoice.")
 	got.Tools, got.ToolChoice = got.Tools[:1], ""
-	require.Equal(x, request, got, "AskTool changed something else in the request.")
+	exercisetest.Equal(x, request, got, "AskTool changed something else in the request.")
 
 	x.Why("Every run shares the agent's list of tools. If the slice has spare room, append writes into it.")
-	require.Equal(x, "spare", shared[1].Name, "AskTool wrote into the array under the request's Tools.")
+	exercisetest.Equal(x, "spare", shared[1].Name, "AskTool wrote into the array under the request's Tools.")
 }
 
 func TestExercise6_RemindsAfterEachRefusedText(t *testing.T) {
@@ -57,7 +55,7 @@ func TestExercise6_RemindsAfterEachRefusedText(t *testing.T) {
 		x.Why(c.why)
 		roomy := append(make(chat.Messages, 0, 16), c.history...)
 		got := structured.Remind(roomy, text)
-		require.Equal(x, message.Transcript(c.want), message.Transcript(got), "The reminders are not where they belong.")
+		exercisetest.Equal(x, message.Transcript(c.want), message.Transcript(got), "The reminders are not where they belong.")
 		reminders := 0
 		for _, m := range got {
 			if structured.IsReminder(m) {
@@ -65,9 +63,9 @@ func TestExercise6_RemindsAfterEachRefusedText(t *testing.T) {
 			}
 		}
 		x.Why("Lesson 10 cuts a request between turns, and must not take a reminder for the start of one.")
-		require.Equal(x, len(c.want)-len(c.history), reminders, "IsReminder does not know each reminder. Give it the id reminderID.")
+		exercisetest.Equal(x, len(c.want)-len(c.history), reminders, "IsReminder does not know each reminder. Give it the id reminderID.")
 		x.Why("The slice may be the state's own, and a reminder must never get into the thread.")
-		require.True(x, before == message.Transcript(roomy) && roomy[:16][len(roomy)] == nil, "Remind wrote into the array under its messages.")
+		x.True(before == message.Transcript(roomy) && roomy[:16][len(roomy)] == nil, "Remind wrote into the array under its messages.")
 	}
 }
 
@@ -78,8 +76,8 @@ func TestExercise6_BringsBackAModelThatWroteProse(t *testing.T) {
 	x.Given("the model first writes \"Sunny.\", and then calls %s", structured.ToolName)
 	thread, server := start(x, structured.New[report], mock.Options{Script: []mock.Reply{{Content: "Sunny."}, answering(reportOn(city))}, AllowLeftovers: true})
 	state, err := say(x, thread, city+"?")
-	require.NoError(x, err, "The turn failed.")
-	require.JSONEq(x, reportOn(city), string(state.StructuredResponse), "The turn has the wrong answer.")
+	x.NoError(err, "The turn failed.")
+	exercisetest.Equal(x, reportOn(city), string(state.StructuredResponse), "The turn has the wrong answer.")
 	sent := server.Requests()[1].Messages
-	require.Contains(x, sent[len(sent)-1].Content, structured.ToolName, "The second request does not end with a reminder that names the tool.")
+	x.Contains(sent[len(sent)-1].Content, structured.ToolName, "The second request does not end with a reminder that names the tool.")
 }
