@@ -27,7 +27,7 @@ func Example() {
 		func(_ context.Context, c city) (report, error) { return report{Celsius: len(c.Name)}, nil }))
 
 	client := wire.New(wire.Config{BaseURL: mock.BaseURL, Model: "mock", HTTP: mock.New(mock.Options{}).HTTPClient()})
-	g, err := agent.Compile(agent.Config{Model: client.Reply, System: "Be brief.", Tools: []tool.Tool{locate, measure}})
+	g, err := agent.Compile(agent.Config{Model: client.Ask, System: "Be brief.", Tools: []tool.Tool{locate, measure}})
 	if err != nil {
 		log.Fatal(err)
 	}
