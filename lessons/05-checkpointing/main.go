@@ -23,6 +23,8 @@ func main() { lesson().Main() }
 
 type options struct {
 	forget bool
+	log    bool
+	trip   bool
 	crash  uint
 }
 
@@ -34,6 +36,8 @@ func lesson() program.Program {
 		Demo:  []string{"what is the weather outside?", "Are you sure?"},
 		Flags: func(flags *flag.FlagSet) {
 			flags.BoolVar(&o.forget, "forget", false, "run each turn without a thread, as in lesson 04")
+			flags.BoolVar(&o.log, "log", false, "at the end, print every record of the thread")
+			flags.BoolVar(&o.trip, "trip", false, "in place of the forecaster, run a step in which one of two tasks fails")
 			flags.UintVar(&o.crash, "crash", 0, "stop dead after saving `N` checkpoints")
 		},
 		Run: func(ctx context.Context, s *program.Session) error { return run(ctx, s, o) },
@@ -43,6 +47,18 @@ func lesson() program.Program {
 func run(ctx context.Context, s *program.Session, o options) error {
 	if o.forget && (s.DB != "" || s.IsSet("thread") || o.crash > 0) {
 		return program.Usagef("-forget saves nothing, so it cannot go with -db, -thread or -crash")
+	}
+	if o.log && (o.forget || s.JSON) {
+		return program.Usagef("-log prints a saved thread as text, so it cannot go with -forget or -json")
+	}
+	if o.trip {
+		if !s.Demo || s.JSON || s.DB != "" || s.IsSet("thread") || o.forget || o.crash > 0 {
+			return program.Usagef("-trip is a demonstration of its own, so give it alone")
+		}
+		return bookTrip(ctx, s)
+	}
+	if o.log && s.DB != "" {
+		s.Demo = false // to look at a saved thread must not add turns to it
 	}
 	config, err := forecaster.Config(session.Client(s).Ask)
 	if err != nil {
@@ -57,17 +73,19 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	}
 	return session.WithStoreFor(ctx, s, func(threads store.Store) error {
 		var saved uint
-		return session.Converse(ctx, s, conversation.In(g, threads, s.Thread), func(ctx context.Context, turn session.Turn) error {
+		err := session.Converse(ctx, s, conversation.In(g, threads, s.Thread), func(ctx context.Context, turn session.Turn) error {
 			var state chat.State
 			for step, err := range turn.Run(ctx) {
 				if err != nil {
 					return err
 				}
-				if state = step.State; len(step.Writes) == 0 {
+				state = step.State
+				if len(step.Writes) == 0 {
 					continue // the checkpoint that a resumed run starts from
 				}
 				s.Println(describe(step))
-				if saved++; saved == o.crash {
+				saved++
+				if saved == o.crash {
 					fmt.Fprintln(s.Err, "crashed, as -crash asked")
 					os.Exit(1) // runs no deferred call, and closes nothing
 				}
@@ -75,6 +93,10 @@ func run(ctx context.Context, s *program.Session, o options) error {
 			s.Emit(state)
 			return nil
 		})
+		if err != nil || !o.log {
+			return err
+		}
+		return printLog(ctx, s, threads, s.Thread)
 	})
 }
 

@@ -126,3 +126,23 @@ func TestFormat1StillOpens(t *testing.T) {
 	assert.Equal(t, "from a note", messages(t, "-db", db, "-thread", "noted", "-resume")[2].Text())
 	assert.Equal(t, "human  draft 99", message.Transcript(messages(t, "-db", db, "-thread", "snapshot", "-show")))
 }
+
+func TestLogLooksAndAddsNothing(t *testing.T) {
+	db := newDB(t)
+	assert.Contains(t, output(t, "-db", db, "-log"), "has no records")
+	assert.NoFileExists(t, db)
+	first := output(t, "-db", db, "-log", "My name is Ada")
+	log := output(t, "-db", db, "-log")
+	assert.Contains(t, log, " 1  checkpoint  input wrote [human] My name is Ada\n")
+	assert.True(t, strings.HasSuffix(first, log), "the second run changed the log")
+	for _, args := range [][]string{{"-log", "-json"}, {"-log", "-forget"}, {"-trip", "Hello"}, {"-trip", "-db", db}} {
+		assert.Equal(t, 2, call(t, args...).Code, args)
+	}
+}
+
+func TestTheTripBooksOneFlight(t *testing.T) {
+	got := output(t, "-trip")
+	assert.Equal(t, 1, strings.Count(got, "flight runs"))
+	assert.Contains(t, got, ` 2  task note   flight finished, and wrote "flight booked"`)
+	assert.Contains(t, got, `hotel wrote "hotel booked"`)
+}

@@ -51,7 +51,7 @@ func (t traveller) travel(ctx context.Context) error {
 		}
 	}
 	if s.Demo {
-		if err := t.mendThePlace(ctx); err != nil {
+		if err := t.fixThePlace(ctx); err != nil {
 			return err
 		}
 	}
@@ -123,9 +123,9 @@ func (t traveller) rewrite(ctx context.Context, id int64, text string) error {
 	return nil
 }
 
-// mendThePlace is the demonstration: it goes back to where the user was last
+// fixThePlace is the demonstration: it goes back to where the user was last
 // looked up, says that they are in Oslo, and carries on.
-func (t traveller) mendThePlace(ctx context.Context) error {
+func (t traveller) fixThePlace(ctx context.Context) error {
 	history, err := timetravel.History(ctx, t.desk.Thread)
 	if err != nil {
 		return err

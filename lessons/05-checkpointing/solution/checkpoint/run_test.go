@@ -99,7 +99,7 @@ func TestExercise3_NewInputGoesThroughAddInput(t *testing.T) {
 	w := newWorld(x, "a", "b")
 	w.TieUp = func(state string) (string, bool) { return "(cut)", strings.HasSuffix(state, "a") }
 	given(x, "graph  a -> b\nStart(\"one\") stopped after a; then Start(\"two\")\nthe thread's TieUp adds \"(cut)\" to a sentence that ends in a")
-	x.Why("The first step may hold more than the input: here, an update that mends what the last run left behind. It is saved like any other.")
+	x.Why("The first step may hold more than the input: here, an update that fixes what the last run left behind. It is saved like any other.")
 	succeeds(x, w.Start("one"), until(2))
 	succeeds(x, w.Start("two"), nil)
 	require.Equal(x, "one a (cut) two a b", w.status(x).State, "The new input did not go in through AddInput.")

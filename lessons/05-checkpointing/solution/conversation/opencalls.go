@@ -5,7 +5,7 @@ import (
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 )
 
-// AnswerOpenCalls mends a conversation that stopped between a call and its
+// AnswerOpenCalls fixes a conversation that stopped between a call and its
 // result, which a server would refuse from then on. It returns an update with a
 // failed tool message for each open call, in order, and true. Each has an id,
 // and a text that tells the model that the call was cut short. The update holds

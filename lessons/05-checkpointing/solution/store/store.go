@@ -2,7 +2,7 @@
 //
 // A store knows nothing of graphs or messages. It keeps numbered records of
 // opaque bytes, and refuses a number that is taken. That one refusal is what
-// keeps two writers from spoiling a thread.
+// keeps two writers from damaging a thread.
 //
 // Role: runtime.
 package store

@@ -63,7 +63,7 @@ func TestExercise2_AtIsReadyToCarryOn(t *testing.T) {
 	require.Equal(x, "state ["+w[0]+" "+w[2]+"], next [think]", describe(at), "This is not the step that checkpoint %d saved.", id)
 	require.Equal(x, id, at.Checkpoint, "The step has the wrong Checkpoint.")
 	require.Equal(x, string(memo(w[2])), string(at.Memo), "The step has the wrong Memo.")
-	x.Why("A step's Writes are reported as news, and saved again if the step is.")
+	x.Why("A step's Writes are shown as if they had just happened, and saved again if the step is.")
 	require.Empty(x, at.Writes, "The step still has its Writes.")
 }
 

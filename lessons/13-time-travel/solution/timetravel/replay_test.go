@@ -80,13 +80,13 @@ func TestExercise3_ForkAddsInputToAnOldCheckpoint(t *testing.T) {
 	r, w := newRig(x), x.Words(3)
 	id := r.grow(0, w[0])
 	r.grow(id, w[1])
-	r.TieUp = func(string) (string, bool) { return "mended", true }
-	r.tell("then Fork from %d with %q, on a thread whose TieUp adds \"mended\"", id, w[2])
+	r.TieUp = func(string) (string, bool) { return "fixed", true }
+	r.tell("then Fork from %d with %q, on a thread whose TieUp adds \"fixed\"", id, w[2])
 	steps, err := r.steps(timetravel.Fork(r.Thread, id, w[2]))
 	require.NoError(x, err, "The fork failed.")
 	require.Equal(x, id, r.parentOf(steps[0].Checkpoint), "The fork's first checkpoint has the wrong parent.")
 	x.Why("An old checkpoint may have open tool calls. AddInput lets TieUp answer them, or a server would refuse the next request.")
-	require.Equal(x, "state ["+w[0]+" mended "+w[2]+" look1 think1 say1], next []", r.present(), "The fork ended in the wrong place.")
+	require.Equal(x, "state ["+w[0]+" fixed "+w[2]+" look1 think1 say1], next []", r.present(), "The fork ended in the wrong place.")
 }
 
 func TestExercise3_AFailedStartChangesNothing(t *testing.T) {
