@@ -7,8 +7,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"os"
-	"slices"
 
 	"example.com/agent-workbook/scripts/e2e/rig"
 )
@@ -17,8 +15,8 @@ func main() {
 	out := flag.String("o", "docs/images/chat.png", "write the picture to `FILE`")
 	scheme := flag.String("scheme", "light", "the colour `SCHEME`: light or dark")
 	flag.Parse()
-	t := new(script)
-	defer t.cleanUp()
+	t := new(rig.Script)
+	defer t.Close()
 
 	server := rig.Start(t, rig.Build(t, "08-chat-service"), nil, "-pace", "0")
 	b := rig.NewBrowser(t)
@@ -43,32 +41,4 @@ func main() {
 	b.Wait("#panel", "Update from tools")
 	b.Screenshot(*out)
 	fmt.Println("wrote", *out)
-}
-
-// script is a rig.T outside a test.
-type script struct{ cleanups []func() }
-
-func (*script) Helper() {}
-
-func (s *script) Cleanup(f func()) { s.cleanups = append(s.cleanups, f) }
-
-func (s *script) Fatalf(format string, args ...any) {
-	fmt.Fprintf(os.Stderr, "error: "+format+"\n", args...)
-	s.cleanUp()
-	os.Exit(1)
-}
-
-func (s *script) TempDir() string {
-	dir, err := os.MkdirTemp("", "screenshot")
-	if err != nil {
-		s.Fatalf("%v", err)
-	}
-	s.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
-}
-
-func (s *script) cleanUp() {
-	for _, f := range slices.Backward(s.cleanups) {
-		f()
-	}
 }
