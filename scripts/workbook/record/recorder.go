@@ -63,7 +63,7 @@ func record(script func(*recorder)) (stepper figure.Stepper, err error) {
 
 // model returns the mock, behind the real client, and keeps each request.
 func (r *recorder) model() llm.Model {
-	client := wire.New(wire.Config{BaseURL: mock.BaseURL, Model: "mock", HTTP: mock.New(mock.Options{}).Client()})
+	client := wire.New(wire.Config{BaseURL: mock.BaseURL, Model: "mock", HTTP: mock.New(mock.Options{}).HTTPClient()})
 	return func(ctx context.Context, request llm.Request) (message.AIMessage, error) {
 		r.request = &request
 		return client.Reply(ctx, request)

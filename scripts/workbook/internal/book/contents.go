@@ -1,7 +1,6 @@
 package book
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -75,9 +74,7 @@ func (b *Book) readContents() error {
 			if lesson.Number < in.firstLesson || i+1 < len(lessonParts) && lesson.Number >= lessonParts[i+1].firstLesson {
 				continue
 			}
-			if err := b.addLesson(&in, lesson); err != nil {
-				return err
-			}
+			b.addLesson(&in, lesson)
 		}
 		b.addPart(&in)
 	}
@@ -90,25 +87,21 @@ func (b *Book) addPart(p *part) {
 	}
 }
 
-func (b *Book) addLesson(in *part, lesson *course.Lesson) error {
+func (b *Book) addLesson(in *part, lesson *course.Lesson) {
 	var main *page
-	for _, name := range []string{"README.md", "deeper.md", "project.md"} {
-		p, err := b.addPage(in, lesson.Dir()+"/"+name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
+	for _, track := range course.Tracks {
+		if lesson.Pages[track] == nil {
 			continue
-		case err != nil:
-			return err
-		case main == nil:
+		}
+		p := b.addPage(in, lesson.TextOf(track), lesson.Pages[track])
+		p.Lesson, p.Parent = lesson, main
+		if main == nil {
 			main = p
 			in.Pages = append(in.Pages, p)
-		default:
-			p.Parent = main
+		} else {
 			main.Optional = append(main.Optional, p)
 		}
-		p.Lesson = lesson
 	}
-	return nil
 }
 
 // addManual adds the docs, in the order in which their index links to them.
@@ -125,10 +118,11 @@ func (b *Book) addManual() error {
 
 	manual := &part{Title: "The manual"}
 	for _, name := range names {
-		p, err := b.addPage(manual, name)
+		data, err := fs.ReadFile(b.course.FS, name)
 		if err != nil {
 			return err
 		}
+		p := b.addPage(manual, name, markdown.Parse(data))
 		if name == manualSource {
 			p.Title = "Overview"
 		}
@@ -140,12 +134,8 @@ func (b *Book) addManual() error {
 
 var lessonPrefix = regexp.MustCompile(`^Lesson \d+: `)
 
-func (b *Book) addPage(in *part, source string) (*page, error) {
-	data, err := fs.ReadFile(b.course.FS, source)
-	if err != nil {
-		return nil, err
-	}
-	p := &page{source: source, part: in, text: markdown.Parse(data), Title: path.Base(source)}
+func (b *Book) addPage(in *part, source string, text *markdown.Page) *page {
+	p := &page{source: source, part: in, text: text, Title: path.Base(source)}
 	p.URL = strings.TrimSuffix(source, ".md") + ".html"
 	if path.Base(source) == "README.md" {
 		p.URL = path.Dir(source) + "/index.html"
@@ -154,7 +144,7 @@ func (b *Book) addPage(in *part, source string) (*page, error) {
 		p.Title = strings.ReplaceAll(lessonPrefix.ReplaceAllString(headings[0].Text, ""), "`", "")
 	}
 	b.pages = append(b.pages, p)
-	return p, nil
+	return p
 }
 
 func (b *Book) pageOf(source string) *page {
@@ -181,33 +171,20 @@ func (b *Book) neighbours(p *page) (previous, next *page) {
 	return previous, nil
 }
 
-var exerciseHeading = regexp.MustCompile(`^Exercise (\d+\.\d+): `)
-
-// locate returns the page and the heading of an exercise.
-func (b *Book) locate(e *course.Exercise) (*page, markdown.Heading) {
-	for _, p := range b.pages {
-		if p.Lesson != e.Lesson {
-			continue
-		}
-		for _, heading := range p.text.Headings {
-			if strings.HasPrefix(heading.Text, "Exercise "+e.ID+": ") {
-				return p, heading
-			}
-		}
-	}
-	return nil, markdown.Heading{}
-}
-
 // ExerciseURL returns the path and the anchor of an exercise in the site.
 func (b *Book) ExerciseURL(e *course.Exercise) string {
-	p, heading := b.locate(e)
-	return p.URL + "#" + heading.Anchor()
+	p := b.pageOf(e.Text())
+	i := slices.IndexFunc(p.text.Headings, func(h markdown.Heading) bool { return h.Line == e.Line })
+	return p.URL + "#" + p.text.Headings[i].Anchor()
 }
 
-// LessonURL returns the path of a lesson in the site.
-func (b *Book) LessonURL(lesson *course.Lesson) string {
-	if p := b.pageOf(lesson.Text()); p != nil {
-		return p.URL
+// URL returns where a selection starts in the site. An empty one is the front page.
+func (b *Book) URL(selection course.Selection) string {
+	switch {
+	case selection.Only != nil:
+		return b.ExerciseURL(selection.Only)
+	case len(selection.Lessons) > 0:
+		return b.urlOf(selection.Lessons[0].Text())
 	}
-	return frontURL
+	return ""
 }

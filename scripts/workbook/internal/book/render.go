@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -94,6 +95,8 @@ func (seen anchors) of(heading ast.Node, source []byte) string {
 	}
 	return anchor
 }
+
+var exerciseHeading = regexp.MustCompile(`^Exercise (\d+\.\d+): `)
 
 func (r *renderer) heading(source []byte, node ast.Node) (before, after string) {
 	level := node.(*ast.Heading).Level

@@ -67,9 +67,9 @@ func (b *Book) prepare(p *page) string {
 		case b.own == nil:
 			lines[fold.Line-1] = strings.Replace(lines[fold.Line-1], "<details", `<details class="hint"`, 1)
 		default:
-			clear(lines[fold.Line-1 : fold.End])
-			if id, isFirst := firstHintOf(p.text, fold); isFirst {
-				lines[fold.Line-1] = fmt.Sprintf(`<div class="work" data-work="%s"></div>`+"\n", id)
+			clear(lines[fold.Line-1 : max(fold.End, fold.Line)])
+			if fold.Summary == "Hint 1" {
+				lines[fold.Line-1] = fmt.Sprintf(`<div class="work" data-work="%s"></div>`+"\n", course.ExerciseAbove(p.text, fold.Line))
 			}
 		}
 	}
@@ -97,16 +97,6 @@ func sectionEnd(text *markdown.Page, i int) int {
 // sectionText returns the Markdown under the page's heading i.
 func sectionText(text *markdown.Page, i int) string {
 	return strings.Join(text.Lines[text.Headings[i].Line:sectionEnd(text, i)], "\n")
-}
-
-// firstHintOf returns the ID of the exercise whose first hint is fold.
-func firstHintOf(text *markdown.Page, fold markdown.Fold) (id string, ok bool) {
-	for _, heading := range text.Headings {
-		if m := exerciseHeading.FindStringSubmatch(heading.Text); m != nil && heading.Line < fold.Line {
-			id = m[1]
-		}
-	}
-	return id, id != "" && fold.Summary == "Hint 1"
 }
 
 // caption names the file that a listing comes from, if a copy holds that file.
@@ -140,6 +130,6 @@ func (b *Book) terms(p *page, anchors []string) []term {
 
 // Hint returns an exercise's hint, counted from 1, for the exercise's page.
 func (b *Book) Hint(e *course.Exercise, number int) template.HTML {
-	p, _ := b.locate(e)
+	p := b.pageOf(e.Text())
 	return b.renderer(p.source, p.URL).render(e.Hints[number-1])
 }

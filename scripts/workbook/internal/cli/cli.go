@@ -107,9 +107,9 @@ range of lessons (1-4). With no ID, a command takes the current exercise.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Learn:", []*cobra.Command{a.watchCommand(), a.checkCommand(), a.hintCommand(), a.runCommand(), a.listCommand(), a.diffCommand(), a.solutionCommand()}},
+		{"Learn:", []*cobra.Command{a.readCommand(), a.watchCommand(), a.checkCommand(), a.hintCommand(), a.runCommand(), a.listCommand(), a.diffCommand(), a.solutionCommand()}},
 		{"Manage your copy:", []*cobra.Command{a.startCommand(), a.skipCommand(), a.resetCommand(), a.updateCommand()}},
-		{"More:", []*cobra.Command{a.mockCommand(), a.verifyCommand()}},
+		{"More:", []*cobra.Command{a.bookCommand(), a.mockCommand(), a.verifyCommand()}},
 	}
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -68,6 +68,7 @@ func (a *app) verifyOptions(args []string, fix bool) (options verify.Options, er
 		return options, fmt.Errorf("verify needs a cache folder for its copy of the course: %w", err)
 	}
 	options.Scratch = filepath.Join(cache, "agent-workbook", "verify-"+files.Hash([]byte(root)))
+	options.Checkout = root
 	options.Strict = os.Getenv("CI") != ""
 	var mu sync.Mutex
 	options.Progress = func(step string) {

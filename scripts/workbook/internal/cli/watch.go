@@ -62,7 +62,9 @@ func (a *app) watch(ctx context.Context, w *workspace.Copy) error {
 	// A closed pipe would otherwise kill the tool before it restores the terminal.
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGPIPE)
 	defer stop()
-	if err := watch.Run(ctx, *checker, a.stdin, a.stdout, welcome); err != nil {
+	openBook, closeBook := bookOnDemand(checker)
+	defer closeBook()
+	if err := watch.Run(ctx, *checker, a.stdin, a.stdout, welcome, openBook); err != nil {
 		return err
 	}
 	if enter != "" {

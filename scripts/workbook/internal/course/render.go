@@ -36,7 +36,7 @@ func (c *Course) Rewrite(name string, data []byte) []byte {
 	case path.Ext(name) == ".go":
 		return c.rewriteGo(files.Normalize(data))
 	case path.Ext(name) == ".md" && strings.HasPrefix(name, "lessons/"):
-		return c.rewritePaths(rewriteLinks(name, data))
+		return c.rewritePaths(rewriteLinks(name, withoutSpoilers(name, data)))
 	case path.Ext(name) == ".md":
 		return rewriteLinks(name, data)
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	// Scratch is the folder for a solved copy. Go's build cache only hits if it
 	// is the same each time.
 	Scratch string
+	// Checkout is the repository's folder, or "" for the course inside the tool.
+	Checkout string
 	// Fix, if set, is given each page whose console blocks needed new output.
 	Fix func(name string, data []byte) error
 	// Strict makes a missing service a fault.
@@ -76,6 +78,7 @@ func Run(ctx context.Context, c *course.Course, options Options) (*Summary, erro
 	}
 	pages := v.pages()
 	exercises := v.read(pages)
+	v.checkFigures(ctx, pages)
 	if err := v.run(ctx, exercises, pages); err != nil {
 		return nil, err
 	}

@@ -131,7 +131,7 @@ func (v View) Progress(standings workspace.Standings) string {
 // Heading names an exercise, the place to edit and the place to read.
 func (v View) Heading(e *course.Exercise, place string) string {
 	return fmt.Sprintf("%s\n  edit  %s\n  read  %s", v.Bold(v.Prose("Exercise "+e.ID+": "+e.Title)),
-		v.Cyan(place), v.Cyan(fmt.Sprintf("%s:%d", e.Text(), e.Line)))
+		v.Cyan(place), v.Cyan(fmt.Sprintf("%s:%d", e.Text(), e.LineInCopy())))
 }
 
 // GoingFurther points to the optional exercises that are not begun, or is "".

@@ -23,6 +23,9 @@ const (
 	escape = 27
 )
 
+// A BookOpener opens the book at an exercise, and says where that is.
+type BookOpener func(*course.Exercise) (string, error)
+
 // listen delivers keys. The end of the input ends the keys and not the watch,
 // which a script or an editor may run with no input at all.
 func listen(in io.Reader) (keys <-chan byte, isRaw bool, restore func()) {
@@ -58,7 +61,7 @@ func listen(in io.Reader) (keys <-chan byte, isRaw bool, restore func()) {
 }
 
 func (s *session) keyHelp() string {
-	keys := []string{"h hint", "d diff", "c compare", "l list", "r run", "n next", "enter check", "q quit"}
+	keys := []string{"b book", "h hint", "d diff", "c compare", "l list", "r run", "n next", "enter check", "q quit"}
 	v := s.screen.view
 	var text strings.Builder
 	width := 0
@@ -81,7 +84,7 @@ func (s *session) keyHelp() string {
 }
 
 func (s *session) press(ctx context.Context, key byte) {
-	if !strings.ContainsRune("hdclrn\r\n", rune(key)) {
+	if !strings.ContainsRune("bhdclrn\r\n", rune(key)) {
 		return
 	}
 	s.running.stop()
@@ -93,6 +96,9 @@ func (s *session) press(ctx context.Context, key byte) {
 	v, w := s.screen.view, s.checker.Copy
 	e := cmp.Or(s.focus, s.passed, standings[len(standings)-1].Exercise)
 	switch key {
+	case 'b':
+		text, err := s.openBook(e)
+		s.show(panel, v.Prose(text), err)
 	case 'h':
 		s.screen.clear(panel)
 		text, err := v.NextHint(w, e, "press h", "press d")

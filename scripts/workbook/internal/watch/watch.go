@@ -25,6 +25,7 @@ const pollEvery = 150 * time.Millisecond
 
 type session struct {
 	checker  check.Checker
+	openBook BookOpener
 	screen   *screen
 	changes  chan func() // from jobs
 	checking job
@@ -39,14 +40,14 @@ type session struct {
 
 // Run watches the checker's copy until the learner quits or ctx ends. If in is a
 // terminal, keys act at once; it is restored on the way out.
-func Run(ctx context.Context, checker check.Checker, in io.Reader, out io.Writer, welcome string) error {
+func Run(ctx context.Context, checker check.Checker, in io.Reader, out io.Writer, welcome string, openBook BookOpener) error {
 	standings, err := checker.Copy.Standings()
 	if err != nil {
 		return err
 	}
 	keys, isRaw, restore := listen(in)
 	defer restore()
-	s := &session{checker: checker, screen: newScreen(out, isRaw), changes: make(chan func()), focus: standings.Current()}
+	s := &session{checker: checker, openBook: openBook, screen: newScreen(out, isRaw), changes: make(chan func()), focus: standings.Current()}
 	defer s.screen.close()
 	defer s.running.stop()
 	defer s.checking.stop()

@@ -43,7 +43,7 @@ func begin(t *testing.T, w *workspace.Copy) *learner {
 	in, keys := io.Pipe()
 	l := &learner{t: t, copy: w, keys: keys, ended: make(chan error, 1), arrived: make(chan struct{}, 1)}
 	go func() {
-		l.ended <- Run(t.Context(), check.Checker{Copy: w, Timeout: time.Hour}, in, l, "")
+		l.ended <- Run(t.Context(), check.Checker{Copy: w, Timeout: time.Hour}, in, l, "", openBook)
 		close(l.ended)
 	}()
 	t.Cleanup(func() {
