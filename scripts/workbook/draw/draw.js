@@ -13,7 +13,7 @@ library.initialize({
   htmlLabels: false,
   fontFamily,
   themeVariables: { fontFamily, fontSize: "15px" },
-  flowchart: { padding: 12, nodeSpacing: 28, rankSpacing: 34, wrappingWidth: 320 },
+  flowchart: { padding: 12, nodeSpacing: 28, rankSpacing: 34, wrappingWidth: 320, minNodeWidth: 0 },
   sequence: { mirrorActors: false, height: 38, width: 120, diagramMarginX: 8, messageMargin: 30 },
 });
 

@@ -162,5 +162,5 @@ func TestASaveThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 
 func TestKeysFitANarrowWindow(t *testing.T) {
 	s := &session{screen: &screen{view: view.View{Columns: 24}}}
-	assert.Equal(t, "h hint  d diff  l list\nr run  n next\nenter check  q quit", s.keyHelp())
+	assert.Equal(t, "b book  h hint  d diff\nl list  r run  n next\nenter check  q quit", s.keyHelp())
 }
