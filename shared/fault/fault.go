@@ -5,6 +5,8 @@
 package fault
 
 import (
+	"cmp"
+	"fmt"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -21,13 +23,10 @@ type Failure struct {
 	Wait    time.Duration // how long the body asks us to wait
 }
 
-// Error returns the server's words on one line.
+// Error returns the server's words on one line, cut to a length that can be read.
 func (f Failure) Error() string {
-	said := strings.Join(strings.Fields(f.Message), " ")
-	if said == "" {
-		return http.StatusText(f.Status)
-	}
-	return said
+	said := strings.Fields(fmt.Sprintf("%.600s", f.Message))
+	return cmp.Or(strings.Join(said, " "), http.StatusText(f.Status))
 }
 
 // ErrorKind names the failure for programs. Exercise 9.1 has you write this

@@ -121,3 +121,19 @@ func TestDialects_Refusals(t *testing.T) {
 	assert.Equal(t, http.StatusUnprocessableEntity, status)
 	assert.True(t, strings.HasPrefix(body, "Failed to deserialize"), body)
 }
+
+func TestDialects_RefusedSettings(t *testing.T) {
+	const tools = `"tools":[{"type":"function","function":{"name":"locate"}}]`
+	for _, c := range []struct{ dialect, model, settings, says string }{
+		{"deepseek", "m", tools + `,"tool_choice":"required"`, "Thinking mode does not support this tool_choice"},
+		{"deepseek", "m", tools + `,"tool_choice":{"type":"function","function":{"name":"locate"}}`, "Thinking mode"},
+		{"deepseek", "m", tools + `,"tool_choice":"required","thinking":{"type":"disabled"}`, ""},
+		{"deepseek", "m", `"response_format":{"type":"json_schema","json_schema":{"name":"a","schema":{"type":"object","properties":{}}}}`, "unavailable now"},
+		{"openai", "gpt-5.6", tools, "reasoning_effort to 'none'"},
+		{"openai", "gpt-6-luna", tools + `,"reasoning_effort":"none"`, ""},
+	} {
+		status, body := post(t, mock.New(mock.Options{Dialect: c.dialect}), `{"model":"`+c.model+`","messages":[`+userMessage+`],`+c.settings+`}`)
+		assert.Equal(t, c.says == "", status == http.StatusOK, body)
+		assert.Contains(t, body, c.says)
+	}
+}

@@ -315,3 +315,15 @@ func TestForecaster_Supervises(t *testing.T) {
 	steps, _ = c.say(t, "Are you sure?")
 	assert.Equal(t, []string{`ask_forecaster{"request":"What is the weather in Oslo?"}`}, steps)
 }
+
+func TestTheForecasterSaysWhatItCanDo(t *testing.T) {
+	for _, question := range []string{
+		"what can you do?", "Hi! What else can you do", "help", "Who are you?", "How can you help me?", "What tools do you have?", "What can I ask you?", "Tell me what you can do",
+	} {
+		_, answer := newChat(mock.Tool{Name: "get_weather_for_location"}, mock.Tool{Name: "multiply"}).say(t, question)
+		assert.Regexp(t, `My name is Ada.*Weather in Oslo.*multiply`, answer, question)
+		assert.NotContains(t, answer, "alert", "it has no tool for that")
+	}
+	_, answer := newChat().say(t, "Help me write a poem")
+	assert.Contains(t, answer, "beyond a stand-in")
+}

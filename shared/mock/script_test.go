@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"example.com/agent-workbook/shared/mock"
 )
@@ -96,4 +98,19 @@ func TestScript_IsFinite(t *testing.T) {
 	status, _ := post(t, model, withMessages(userMessage))
 	assert.Equal(t, http.StatusBadRequest, status)
 	assert.ErrorContains(t, model.Verify(), "the script ends after 1 reply")
+}
+
+func TestAScriptReadsAsPeopleSaveIt(t *testing.T) {
+	const script = "[{\"content\": \"São Paulo\"}]\r\n"
+	for name, saved := range map[string]encoding.Encoding{
+		"UTF-8 with a mark": unicode.UTF8BOM, "UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		data, err := saved.NewEncoder().Bytes([]byte(script))
+		require.NoError(t, err)
+		replies, err := mock.ParseScript(data)
+		require.NoError(t, err, name)
+		require.Equal(t, []mock.Reply{{Content: "São Paulo"}}, replies, name)
+	}
+	_, err := mock.ParseScript([]byte("[{\"content\": \"S\xe3o Paulo\"}]"))
+	require.ErrorContains(t, err, "save it as UTF-8")
 }

@@ -37,6 +37,7 @@ import (
 
 	"example.com/agent-workbook/shared/errkind"
 	"example.com/agent-workbook/shared/exercise"
+	"example.com/agent-workbook/shared/fault"
 	"example.com/agent-workbook/shared/term"
 )
 
@@ -147,7 +148,11 @@ func (s *Session) Explain(err error) string {
 	if errors.Is(err, exercise.ErrUnsolved) {
 		return message + "\nThis program runs on your code. To see what is left: ./workbook list"
 	}
-	switch errkind.Of(err) {
+	kind := errkind.Of(err)
+	if _, quoted := errors.AsType[fault.Failure](err); quoted {
+		kind = "error" // it holds the server's words, and no advice
+	}
+	switch kind {
 	case "error", "timeout":
 	case "auth", "bad_request", "server", "truncated", "empty":
 		// These give their own advice, but the runtime does not know which setting to name.

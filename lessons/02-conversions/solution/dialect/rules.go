@@ -77,8 +77,8 @@ func (out *Outgoing) ruleBehind(said string) rule {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said, phrase) })
 	}
 	// A server may name a setting only because it quotes the request.
-	objects := mentions("instead", "unsupported", "not support", "n't support", "not permitted", "not allowed", "unknown", "unrecogni",
-		"unavailable", "incompatible", "not compatible", "no endpoints", "may not", "cannot", "must be", "must either", "should be", "only")
+	names := func(setting string) bool { return mentions(setting) && !mentions(`"`+setting+`":`, `'`+setting+`': '`) }
+	forcing := names("tool_choice") || mentions("tool choice", "toolchoice")
 	switch {
 	case mentions("thought_signature", "thought signature"):
 		return out.nextOf(needsSignature, checksSignature)
@@ -90,21 +90,21 @@ func (out *Outgoing) ruleBehind(said string) rule {
 		return needsShortIDs | needsBridge
 	case mentions("].id': string too long"):
 		return needsShortIDs
-	case !objects:
-		return 0
-	case mentions("reasoning_effort") && mentions("'none'", `"none"`):
+	case names("reasoning_effort") && mentions("'none'", `"none"`):
 		return needsNoEffort
-	case mentions("tool_choice", "tool choice", "toolchoice") && out.request.ToolChoice == "none":
+	case forcing && out.request.ToolChoice == "none":
 		return refusesNoCall
-	case mentions("tool_choice", "tool choice", "toolchoice"):
+	case forcing:
 		return refusesForcedCall
 	case mentions("response mime type", "json mode cannot"): // beside tools: Gemini, Groq
 		return refusesFormat
-	case mentions("response_format", "response format", "json_schema", "json_object") && !mentions("invalid schema"):
+	case (names("response_format") || names("json_schema") || mentions("response format")) && !mentions("invalid schema"):
 		return out.nextOf(refusesSchema, refusesFormat)
-	case mentions("max_completion_tokens") && !mentions("too large", "must be", "should be", "cannot"):
+	case !mentions("instead", "unsupported", "not supported", "not permitted", "unknown", "unrecogni"):
+		return 0
+	case mentions("max_completion_tokens"):
 		return refusesMaxTokens
-	case mentions("stream_options") && !mentions("only allowed"):
+	case mentions("stream_options"):
 		return refusesStreamOptions
 	}
 	return 0

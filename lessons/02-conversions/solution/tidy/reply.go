@@ -13,12 +13,16 @@ import (
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/dialect"
+	"example.com/agent-workbook/shared/fault"
 )
 
 // pieces yields all of a whole reply, and ends in an error if it is not whole.
 func (e *exchange) pieces(response *http.Response) iter.Seq2[dialect.Piece, error] {
 	return func(yield func(dialect.Piece, error) bool) {
 		for piece, err := range e.reply.Read(response) {
+			if f, ok := errors.AsType[fault.Failure](err); ok {
+				err = plainError{f, &openai.APIError{Code: f.Code, Type: f.Type, Message: f.Message}}
+			}
 			e.reasoning.WriteString(piece.Reasoning)
 			if !yield(piece, err) || err != nil {
 				return

@@ -150,17 +150,14 @@ func refuse(response *http.Response, body []byte, failure fault.Failure) (*http.
 	if json.Unmarshal(body, &usual) == nil && usual.Error != nil && response.StatusCode >= http.StatusBadRequest {
 		return response, nil
 	}
-	return nil, refusal{failure, &openai.RequestError{HTTPStatus: response.Status, HTTPStatusCode: response.StatusCode, Body: body, Err: failure}}
+	cause := &openai.RequestError{HTTPStatus: response.Status, HTTPStatusCode: response.StatusCode, Body: body}
+	return nil, fmt.Errorf("status %d: %w", response.StatusCode, plainError{failure, cause})
 }
 
-// refusal reads as one sentence, and wraps the error that go-openai would return.
-type refusal struct {
-	failure fault.Failure
-	cause   *openai.RequestError
+// plainError reads as one sentence, and wraps the error that go-openai would return.
+type plainError struct {
+	fault.Failure
+	cause error
 }
 
-func (r refusal) Error() string {
-	return fmt.Sprintf("status %d: %.600s", r.cause.HTTPStatusCode, r.failure.Error())
-}
-
-func (r refusal) Unwrap() error { return r.cause }
+func (e plainError) Unwrap() []error { return []error{e.Failure, e.cause} }

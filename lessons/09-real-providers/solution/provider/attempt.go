@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,7 +135,8 @@ func (r *reading) explain(err error) error {
 	case known:
 	case errors.As(err, &r.refusal):
 		f := r.refusal
-		failure = &Error{Kind: Classify(Failure{Status: f.Status, Code: f.Code, Type: f.Type, Message: f.Message}), Message: f.Error(), RetryAfter: f.Wait}
+		kind := Classify(Failure{Status: f.Status, Code: f.Code, Type: f.Type, Message: f.Message})
+		failure = &Error{Kind: kind, Message: cmp.Or(f.Message, http.StatusText(f.Status)), RetryAfter: f.Wait}
 	case errors.As(err, &stopped):
 		failure = &Error{Kind: Kind(stopped.ErrorKind()), Final: stopped.Cause == dialect.Filtered}
 		failure.Message, failure.advice = stopped.Explain()
