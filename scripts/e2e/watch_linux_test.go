@@ -75,6 +75,7 @@ func TestWatchLeavesNothingBehind(t *testing.T) {
 	dir, tool := in.start()
 	hang := "package message\n\nimport \"time\"\n\nfunc init() { time.Sleep(time.Hour) }\n"
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "lessons/01-message-types/message/hang.go"), []byte(hang), 0o644))
+	in.run(dir, nil, tool, "skip", "0")
 
 	for _, c := range []struct {
 		name, noColour string

@@ -43,7 +43,7 @@ func main() {
 }
 
 func run(names []string) error {
-	waits := map[string]func(clone) error{"first": firstVerdict, "tests": allTests, "verify": verify}
+	waits := map[string]func(clone) error{"first": firstResult, "tests": allTests, "verify": verify}
 	if len(names) == 0 {
 		names = []string{"first", "tests", "verify"}
 	}
@@ -94,7 +94,7 @@ func (c clone) cold(name string) clone {
 	return c
 }
 
-func firstVerdict(c clone) error {
+func firstResult(c clone) error {
 	if err := os.Mkdir(filepath.Join(c.dir, "baseline"), 0o755); err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func firstVerdict(c clone) error {
 		if err != nil {
 			return err
 		}
-		check, err := learner.time(1, filepath.Join(work, "workbook"), "check", "1.1") // the starter fails
+		check, err := learner.time(1, filepath.Join(work, "workbook"), "check") // the starter fails
 		if err != nil {
 			return err
 		}
@@ -122,7 +122,7 @@ func firstVerdict(c clone) error {
 		}
 		ours, least = append(ours, start+check), append(least, bare)
 	}
-	fmt.Printf("first verdict: %s; baseline: %s; %.2f times (target 1.3)\n", spread(ours), spread(least), float64(median(ours))/float64(median(least)))
+	fmt.Printf("first result: %s; baseline: %s; %.2f times (target 1.3)\n", spread(ours), spread(least), float64(median(ours))/float64(median(least)))
 	return nil
 }
 

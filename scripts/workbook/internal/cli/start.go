@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,7 +25,7 @@ func (a *app) startCommand() *cobra.Command {
 			if len(args) > 0 {
 				a.dir = args[0]
 			}
-			w, made, err := a.ensureCopy(cmd.Context())
+			w, made, err := a.ensureCopy()
 			if err != nil {
 				return err
 			}
@@ -38,7 +38,7 @@ func (a *app) startCommand() *cobra.Command {
 }
 
 // ensureCopy opens the copy, making it or finishing it first if need be.
-func (a *app) ensureCopy(ctx context.Context) (w *workspace.Copy, made bool, err error) {
+func (a *app) ensureCopy() (w *workspace.Copy, made bool, err error) {
 	dir, err := a.copyDir()
 	if err != nil {
 		return nil, false, err
@@ -49,7 +49,7 @@ func (a *app) ensureCopy(ctx context.Context) (w *workspace.Copy, made bool, err
 		}
 		return w, false, err
 	}
-	w, err = workspace.Start(ctx, dir, a.course, a.self(), a.warn)
+	w, err = workspace.Start(dir, a.course, a.self(), a.warn)
 	if errors.Is(err, workspace.ErrOccupied) {
 		return nil, false, wrongCall{err}
 	}
@@ -103,6 +103,8 @@ func enterCommand(w *workspace.Copy) string {
 		return ""
 	case plainWord.MatchString(dir):
 		return "cd " + dir
+	case runtime.GOOS == "windows":
+		return `cd "` + dir + `"` // cmd knows no single quotes
 	}
 	return "cd '" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
 }

@@ -34,7 +34,7 @@ func (a *app) watchCommand() *cobra.Command {
 
 // begin is the command with no name.
 func (a *app) begin(ctx context.Context) error {
-	w, _, err := a.ensureCopy(ctx)
+	w, _, err := a.ensureCopy()
 	if err != nil {
 		return err
 	}

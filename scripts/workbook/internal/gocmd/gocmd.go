@@ -3,6 +3,7 @@
 package gocmd
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -151,11 +152,17 @@ func tidy(output string) string {
 var (
 	sourcePosition = regexp.MustCompile(`\.go:\d+`)
 	downloadFault  = regexp.MustCompile(`dial tcp|proxyconnect|module lookup disabled|x509:|i/o timeout|reading https?://`)
+	fullDisk       = regexp.MustCompile(`(?im)^.*(no space left on device|disk quota exceeded|not enough space on the disk).*$`)
 	goRelease      = regexp.MustCompile(`\bgo\d+(\.\d+)*`)
 )
 
+func errFullDisk(output string) error {
+	return fmt.Errorf("a disk is full, which says nothing about your code. Free some space in %s, in your copy and in Go's build cache (go clean -cache), then try again.\n%s",
+		cmp.Or(os.Getenv("GOTMPDIR"), os.TempDir()), strings.TrimSpace(fullDisk.FindString(output)))
+}
+
 // explain returns an error if the go command failed for a reason other than
-// the code: Go is missing or too old, or a module could not be downloaded.
+// the code: Go is missing or too old, a disk is full, or a module could not be downloaded.
 func (m Module) explain(ctx context.Context, err error, output string) error {
 	var exit *exec.ExitError
 	switch {
@@ -165,6 +172,8 @@ func (m Module) explain(ctx context.Context, err error, output string) error {
 		return fmt.Errorf("there is no go command on your PATH. Install Go %s or newer from https://go.dev/dl/, then open a new terminal", m.Go)
 	case !errors.As(err, &exit):
 		return fmt.Errorf("run the go command: %w", err)
+	case fullDisk.MatchString(output):
+		return errFullDisk(output)
 	case sourcePosition.MatchString(output) && !downloadFault.MatchString(output):
 		return nil
 	}

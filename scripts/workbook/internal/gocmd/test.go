@@ -116,5 +116,10 @@ func (m Module) Test(ctx context.Context, run Run) (*Report, error) {
 			report.Build = "go test: " + err.Error()
 		}
 	}
+	for _, test := range report.Tests {
+		if test.Outcome == Fail && fullDisk.Match(test.Output) {
+			return nil, errFullDisk(string(test.Output))
+		}
+	}
 	return report, nil
 }

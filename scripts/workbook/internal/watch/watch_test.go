@@ -21,7 +21,7 @@ import (
 const shout = "lessons/01-words/words/shout.go"
 
 func newCopy(t *testing.T) *workspace.Copy {
-	w, err := workspace.Start(t.Context(), t.TempDir(), coursetest.Load(t, coursetest.Files()), "", func(message string) { t.Log(message) })
+	w, err := workspace.Start(t.TempDir(), coursetest.Load(t, coursetest.Files()), "", func(message string) { t.Log(message) })
 	require.NoError(t, err)
 	return w
 }

@@ -46,12 +46,16 @@ func (w *Copy) backUp(reason string, names []string) (string, error) {
 		return "", nil
 	}
 	dir, err := w.newBackupDir(reason)
+	made := err == nil
 	for _, name := range names {
 		if err == nil {
 			err = copyDurably(w.Path(name), w.Path(dir+"/"+name))
 		}
 	}
 	if err != nil {
+		if made {
+			_ = os.RemoveAll(w.Path(dir)) // a partial backup would pass for the newest whole one
+		}
 		return "", fmt.Errorf("could not make a backup, so nothing was changed: %w", err)
 	}
 	return dir, nil
@@ -79,10 +83,13 @@ func copyDurably(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}
-	file, err := os.Create(to)
+	file, err := os.Create(to + ".partial")
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
-	return errors.Join(err, file.Sync(), file.Close())
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), to)
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 
 	"example.com/agent-workbook/scripts/workbook/internal/course"
 	"example.com/agent-workbook/scripts/workbook/internal/files"
@@ -32,7 +32,7 @@ var ErrOccupied = errors.New("holds other files")
 
 // Start makes a copy in dir, an absolute path to a new or empty folder. It
 // puts the program at the path tool there too, unless that is "".
-func Start(ctx context.Context, dir string, c *course.Course, tool string, warn func(string)) (*Copy, error) {
+func Start(dir string, c *course.Course, tool string, warn func(string)) (*Copy, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot make a copy in %s: %w", dir, err)
@@ -44,19 +44,22 @@ func Start(ctx context.Context, dir string, c *course.Course, tool string, warn 
 	}
 	// An empty manifest comes first, so that a start that is cut off leaves a
 	// copy that Update can finish.
-	w := &Copy{Dir: dir, Course: c, Warn: warn, manifest: manifest{Format: format}}
+	w := &Copy{Dir: dir, Course: c, Warn: warn, manifest: manifest{Format: format, Starting: true}}
 	if err := w.save(manifestFile, w.manifest); err != nil {
 		return nil, fmt.Errorf("cannot make a copy in %s: %w", dir, err)
 	}
 	if _, err := w.Update(tool); err != nil {
 		return nil, err
 	}
+	return w, nil
+}
+
+func (w *Copy) initGit() {
 	if _, err := exec.LookPath("git"); err == nil {
-		if output, err := gocmd.Command(ctx, dir, "git", "init", "--quiet").CombinedOutput(); err != nil {
-			warn(fmt.Sprintf("git init failed, which the course can do without: %s", output))
+		if output, err := exec.Command("git", "init", "--quiet", w.Dir).CombinedOutput(); err != nil {
+			w.Warn(fmt.Sprintf("git init failed, which the course can do without: %s", output))
 		}
 	}
-	return w, nil
 }
 
 // shieldFromWorkspace gives the copy a go.work of its own if a folder above has
@@ -85,6 +88,10 @@ func (w *Copy) installTool(tool string) error {
 	program, err := os.ReadFile(filepath.Clean(tool))
 	if err != nil {
 		return err
+	}
+	// Windows refuses to replace a program that watch is running, but lets it be moved.
+	if runtime.GOOS == "windows" && os.MkdirAll(w.ProgramDir(), 0o755) == nil {
+		_ = os.Rename(target, filepath.Join(w.ProgramDir(), fmt.Sprintf("workbook-%d.old", os.Getpid()))) // Write reports what matters
 	}
 	return files.Write(target, program, 0o755)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -31,6 +32,24 @@ type manifest struct {
 	Earlier []string          `json:"earlier,omitempty"` // the hashes of versions updated from
 	Files   map[string]string `json:"files"`             // path to hash; for an exercise, what it starts as
 	Deeper  []string          `json:"deeper,omitempty"`  // the files of deeper exercises
+
+	Starting bool        `json:"starting,omitempty"` // the copy has never been whole
+	Update   *transition `json:"update,omitempty"`   // set while files are being replaced
+}
+
+type transition struct {
+	From course.Version `json:"from"`
+	To   course.Version `json:"to"`
+}
+
+// during returns the manifest of a copy that is between m and next. It has no
+// version, which is how a tool of any release knows not to check it.
+func (m manifest) during(next manifest) manifest {
+	known := maps.Clone(next.Files)
+	maps.Copy(known, m.Files)
+	m.Format, m.Files = format, known
+	m.Update, m.Version = &transition{From: m.Version, To: next.Version}, course.Version{}
+	return m
 }
 
 type progress struct {

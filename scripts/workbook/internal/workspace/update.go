@@ -28,8 +28,9 @@ type Changes struct {
 // Update brings the copy to the tool's version of the course, and copies in the
 // program at the path tool, unless that is "".
 //
-// Each file is replaced in one step and the manifest comes last, so an update
-// that is cut off is finished by running it again.
+// Each file is replaced in one step, and until the last the manifest says that
+// the work is unfinished. So an update that is cut off is noticed, and is
+// finished by running it again.
 func (w *Copy) Update(tool string) (*Changes, error) {
 	defer w.lock()()
 	version, err := w.Course.Version()
@@ -57,8 +58,15 @@ func (w *Copy) Update(tool string) (*Changes, error) {
 		next.Earlier = append(next.Earlier, old.Hash)
 	}
 
-	changes, err := w.plan(next)
+	w.keepRequirements(tree)
+	changes, err := w.plan(next, tree)
 	if err != nil {
+		return nil, err
+	}
+	if changes.Backup, err = w.backUp("update", changes.BackedUp); err != nil {
+		return nil, err
+	}
+	if err := w.save(manifestFile, w.manifest.during(next)); err != nil {
 		return nil, err
 	}
 	if err := w.apply(changes, tree, tool); err != nil {
@@ -67,6 +75,9 @@ func (w *Copy) Update(tool string) (*Changes, error) {
 	if changes.Recheck, err = w.forgetVerdicts(next); err != nil {
 		return nil, err
 	}
+	if w.manifest.Starting {
+		w.initGit()
+	}
 	w.manifest = next
 	return changes, w.save(manifestFile, next)
 }
@@ -74,9 +85,12 @@ func (w *Copy) Update(tool string) (*Changes, error) {
 // isNewerThan also knows the versions that the copy was updated from, which
 // orders two courses of one release.
 func (w *Copy) isNewerThan(version course.Version) bool {
-	held := w.Version()
+	held, earlier := w.Version(), w.manifest.Earlier
+	if cutOff := w.manifest.Update; cutOff != nil {
+		held, earlier = cutOff.To, append([]string{cutOff.From.Hash}, earlier...)
+	}
 	return held.Release > version.Release ||
-		held.Release == version.Release && held != version && slices.Contains(w.manifest.Earlier, version.Hash)
+		held.Release == version.Release && held != version && slices.Contains(earlier, version.Hash)
 }
 
 func (w *Copy) downgrade(version course.Version) error {
@@ -86,7 +100,7 @@ func (w *Copy) downgrade(version course.Version) error {
 
 // plan compares three things for each file: what the tool wrote last time,
 // what is there now, and what the new version holds.
-func (w *Copy) plan(next manifest) (*Changes, error) {
+func (w *Copy) plan(next manifest, tree course.Tree) (*Changes, error) {
 	changes := &Changes{From: w.Version(), To: next.Version}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(next.Files)), maps.Keys(w.manifest.Files))
 	slices.Sort(names)
@@ -104,7 +118,10 @@ func (w *Copy) plan(next manifest) (*Changes, error) {
 		if !fs.ValidPath(name) {
 			continue // a damaged manifest must not reach outside the copy
 		}
-		was, will, now := w.manifest.Files[name], next.Files[name], ""
+		was, will, now := w.manifest.Files[name], "", ""
+		if data, ok := tree[name]; ok {
+			will = files.Hash(data)
+		}
 		if data, err := w.Read(name); err == nil {
 			now = files.Hash(data)
 		} else if !errors.Is(err, fs.ErrNotExist) {
@@ -114,8 +131,7 @@ func (w *Copy) plan(next manifest) (*Changes, error) {
 		switch {
 		case now == will:
 			continue
-		// A learner's go get must survive, or the answer that needed it would stop compiling.
-		case edited && (exercises[name] || was == will && (name == "go.mod" || name == "go.sum")):
+		case edited && exercises[name]:
 			changes.Kept = append(changes.Kept, name)
 			continue
 		case will == "":
@@ -130,8 +146,9 @@ func (w *Copy) plan(next manifest) (*Changes, error) {
 	return changes, nil
 }
 
-func (w *Copy) apply(changes *Changes, tree course.Tree, tool string) (err error) {
-	if changes.Backup, err = w.backUp("update", changes.BackedUp); err != nil {
+func (w *Copy) apply(changes *Changes, tree course.Tree, tool string) error {
+	// The tool goes first, so that the copy's own ./workbook can finish this update.
+	if err := w.installTool(tool); err != nil {
 		return err
 	}
 	for _, name := range changes.Removed {
@@ -148,10 +165,7 @@ func (w *Copy) apply(changes *Changes, tree course.Tree, tool string) (err error
 			return err
 		}
 	}
-	if err := w.shieldFromWorkspace(); err != nil {
-		return err
-	}
-	return w.installTool(tool)
+	return w.shieldFromWorkspace()
 }
 
 // forgetVerdicts drops the status of each exercise whose package the new

@@ -55,6 +55,9 @@ func Open(dir string, c *course.Course, warn func(string)) (*Copy, error) {
 		// With no record of what was written, Update takes every difference for the learner's work.
 		w.manifest, err = manifest{}, nil
 	}
+	if w.manifest.Update != nil {
+		w.manifest.Version = w.manifest.Update.From
+	}
 	return w, err
 }
 
@@ -94,10 +97,12 @@ func (w *Copy) InStep() error {
 	switch {
 	case err != nil:
 		return err
+	case w.manifest.Update != nil && !w.manifest.Starting:
+		return fmt.Errorf("an update to version %s was cut off, so this copy mixes two versions. To finish the update, run that tool's update command again. Your work is kept", w.manifest.Update.To)
 	case w.Version() == version:
 		return nil
 	case w.Version() == course.Version{}:
-		return errors.New("this copy is unfinished, or its record in .workbook/ is damaged. The update command mends it and keeps your work")
+		return errors.New("this copy is unfinished, or its record in .workbook/ is damaged. The update command fixes it and keeps your work")
 	case w.isNewerThan(version):
 		return w.downgrade(version)
 	}

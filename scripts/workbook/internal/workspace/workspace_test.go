@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
@@ -24,7 +25,7 @@ const (
 
 func start(t *testing.T) *Copy {
 	t.Setenv("PATH", "") // git is of no interest here
-	w, err := Start(t.Context(), t.TempDir(), coursetest.Load(t, coursetest.Files()), "", func(message string) { t.Error(message) })
+	w, err := Start(t.TempDir(), coursetest.Load(t, coursetest.Files()), "", func(message string) { t.Error(message) })
 	require.NoError(t, err)
 	return w
 }
@@ -207,7 +208,14 @@ func TestASecondUpdateFinishesOneThatWasCutOff(t *testing.T) {
 		w := reopen(t, workInProgress(t), nextVersion(t))
 		removed := min(steps, len(changes.Removed))
 		part := &Changes{BackedUp: changes.BackedUp, Removed: changes.Removed[:removed], Written: changes.Written[:steps-removed]}
+		part.Backup, err = w.backUp("update", part.BackedUp)
+		require.NoError(t, err)
+		require.NoError(t, w.save(manifestFile, w.manifest.during(whole.manifest)))
 		require.NoError(t, w.apply(part, fresh, ""))
+		old := reopen(t, w, coursetest.Files())
+		require.ErrorContains(t, old.InStep(), "To finish the update")
+		_, err = old.Update("")
+		require.ErrorContains(t, err, "never downgraded")
 
 		w = reopen(t, w, nextVersion(t))
 		require.Error(t, w.InStep(), "a copy that is half updated must not be checked")
@@ -216,6 +224,39 @@ func TestASecondUpdateFinishesOneThatWasCutOff(t *testing.T) {
 		assert.Equal(t, content(t, whole), content(t, w), "cut off after %d files", steps)
 		assert.Equal(t, "my "+given, read(t, w, part.Backup+"/"+given))
 	}
+}
+
+func TestTheLearnersRequirementsSurviveAnyUpdate(t *testing.T) {
+	const own = "module mywork\n\ngo 1.26.0\n\nrequire (\n\texample.org/mine v1.0.0\n\texample.org/newer v1.5.0\n\texample.org/older v1.0.0\n)\n\nreplace example.org/mine => ../mine\n"
+	for _, isDamaged := range []bool{false, true} {
+		w, repo := start(t), coursetest.Files()
+		write(t, w, "go.mod", "\ufeff"+strings.ReplaceAll(own, "\n", "\r\n"))
+		write(t, w, "go.sum", "example.org/newer v1.5.0 h1:mine\n")
+		if isDamaged {
+			write(t, w, manifestFile, "{")
+		}
+		coursetest.Edit(t, repo, "go.mod", "1.26.0", "1.26.1\nrequire example.org/newer v1.2.0\nrequire example.org/older v1.2.0\nrequire example.org/added v1.2.0")
+		coursetest.Put(repo, "go.sum", "example.org/added v1.2.0 h1:ours\n")
+		_, err := reopen(t, w, repo).Update("")
+		require.NoError(t, err)
+		for _, line := range []string{"module mywork", "go 1.26.1", "mine v1.0.0", "newer v1.5.0", "older v1.2.0", "added v1.2.0", "=> ../mine"} {
+			assert.Contains(t, read(t, w, "go.mod"), line)
+		}
+		assert.Equal(t, "example.org/added v1.2.0 h1:ours\nexample.org/newer v1.5.0 h1:mine\n", read(t, w, "go.sum"))
+		again, err := reopen(t, w, repo).Update("")
+		require.NoError(t, err)
+		assert.Empty(t, again.Written)
+	}
+}
+
+func TestAnEditFromWhenADeeperFileWasGivenIsBackedUp(t *testing.T) {
+	w, repo := start(t), coursetest.Files()
+	write(t, w, given, "a debugging edit")
+	coursetest.Put(repo, "lessons/01-words/deeper.md", "### Exercise 1.5: Given\n[File](_starter/words/given.go)\n")
+	changes, err := reopen(t, w, repo).Update("")
+	require.NoError(t, err)
+	assert.Equal(t, "a debugging edit", read(t, w, changes.Backup+"/"+given))
+	assert.Contains(t, read(t, w, given), "package words")
 }
 
 func TestAManifestCannotReachOutsideTheCopy(t *testing.T) {
