@@ -202,3 +202,35 @@ func TestAChatOutlivesAFailedTurn(t *testing.T) {
 	}
 	assert.NotContains(t, chatWith(program.Call{Args: []string{"Hello", "Weather in Oslo?"}}).Stdout, "Oslo", "without -i, a failure ends the program")
 }
+
+func TestOnlyDeltasShowReasoningAndArguments(t *testing.T) {
+	printed := func(args ...string) string {
+		server := mocktest.Server(t, mock.Options{Dialect: "deepseek", Script: []mock.Reply{
+			{Reasoning: "Look it up.", ToolCalls: []mock.Call{{Name: "get_weather_for_location", Arguments: `{"city":"Oslo"}`}}},
+			{Reasoning: "Say it.", Content: "Sunny."},
+		}})
+		got := lesson().Capture(t.Context(), program.Call{Args: append(args, "-live", question), Env: liveEnv(server.URL)})
+		require.Zero(t, got.Code, got.Stdout+got.Stderr)
+		return got.Stdout
+	}
+	assert.Regexp(t, `model  \(thinking\) Look it up.\nmodel  \S+ get_weather_for_location \{"city":"Oslo"\}\n`, printed("-mode=deltas"))
+	assert.NotContains(t, printed("-mode=tokens"), "thinking")
+	assert.Equal(t, `{"node":"model","token":"Sunny."}`+"\n", printed("-mode=tokens", "-json"))
+
+	type line struct {
+		MessageID                   string `json:"message_id"`
+		Token, Reasoning, Arguments string
+	}
+	var ids []string
+	joined := map[string]string{}
+	for _, l := range decode[line](t, printed("-mode=deltas", "-json")) {
+		ids = append(ids, l.MessageID)
+		joined[l.MessageID] += l.Reasoning + l.Arguments + l.Token
+	}
+	assert.Equal(t, map[string]string{ids[0]: `Look it up.{"city":"Oslo"}`, ids[len(ids)-1]: "Say it.Sunny."}, joined)
+}
+
+func TestRawShowsTheServersLines(t *testing.T) {
+	assert.Contains(t, output(t, "-raw", "Hello"), "data: [DONE]\n\nThe text, piece by piece: Hello!| I|")
+	assert.Equal(t, 2, lesson().Capture(t.Context(), program.Call{Args: []string{"-raw", "-json"}}).Code)
+}

@@ -10,6 +10,7 @@ import (
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/userid"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/sqlite"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
@@ -48,7 +49,7 @@ func lesson() program.Program {
 			flags.BoolVar(&o.clash, "clash", false, "show two runs on one thread without this lesson, and exit")
 		},
 		Run: func(ctx context.Context, s *program.Session) error {
-			return run(forecaster.WithUser(ctx, s.User), s, o)
+			return run(userid.With(ctx, s.User), s, o)
 		},
 	}
 }

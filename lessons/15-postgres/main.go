@@ -10,7 +10,7 @@ import (
 
 	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
-	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/userid"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/sqlite"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
@@ -51,7 +51,7 @@ func lesson() program.Program {
 			flags.BoolVar(&o.naive, "naive", false, "like -demo, but with no key, so the alert goes out twice")
 		},
 		Run: func(ctx context.Context, s *program.Session) error {
-			return run(forecaster.WithUser(ctx, s.User), s, o)
+			return run(userid.With(ctx, s.User), s, o)
 		},
 	}
 }
