@@ -186,7 +186,7 @@ func (p *Program) unread() *exchange {
 
 var (
 	crash      = regexp.MustCompile(`(?m)(panic|fatal error): .*\n(.*\n)*?goroutine \d+`)
-	ownFrame   = regexp.MustCompile(`(?m)^main\..*\n\t.*/([^/]+\.go:\d+)`)
+	ownFrame   = regexp.MustCompile(`(?m)^\t.*/lessons/\d\d-.*/([^/]+\.go:\d+)`)
 	stoppedFor = regexp.MustCompile(wrongHost + `(\S+)`)
 )
 
@@ -264,7 +264,7 @@ func (p *Program) noteEnd() {
 func (p *Program) noteOutput() {
 	const most = 10
 	printed, _, _ := strings.Cut(p.output.String(), "\ngoroutine ")
-	lines := strings.Split(strings.TrimRight(term.Safe(printed), " \n"), "\n")
+	lines := strings.Split(strings.TrimSpace(term.Safe(printed)), "\n")
 	if len(lines) > most {
 		lines = slices.Concat(lines[:most/2], []string{"…"}, lines[len(lines)-most/2:])
 	}

@@ -35,14 +35,15 @@ func Assistant(reply mock.Reply) Want {
 	}}
 }
 
-// Result is the tool message for a call. It holds each of the parts, in any order.
+// Result is the tool message for a call. It holds each of the parts, in any
+// order and any case.
 func Result(call mock.Call, parts ...string) Want {
 	text := "any text"
 	if len(parts) > 0 {
 		text = "a text with " + quote(strings.Join(parts, ", "))
 	}
 	return Want{fmt.Sprintf("tool: [answers %s] %s", call.ID, text), func(m mock.Message) bool {
-		lacks := func(part string) bool { return !strings.Contains(m.Content, part) }
+		lacks := func(part string) bool { return !strings.Contains(strings.ToLower(m.Content), strings.ToLower(part)) }
 		return m.Role == "tool" && m.ToolCallID == call.ID && !slices.ContainsFunc(parts, lacks)
 	}}
 }
@@ -126,17 +127,23 @@ func (p *Program) compare(got []mock.Message, want []Want) {
 	}
 }
 
+// Fits reports whether m is the wanted message.
+func (w Want) Fits(m mock.Message) bool { return w.fits(m) }
+
+// callByCall gives each call of a message after the first a line of its own.
+var callByCall = strings.NewReplacer("] [calls ", "]\n           [calls ").Replace
+
 func transcript(messages []mock.Message) string {
 	var lines []string
 	for _, m := range messages {
-		lines = append(lines, m.String())
+		lines = append(lines, callByCall(m.String()))
 	}
 	return strings.Join(lines, "\n")
 }
 
 // Reply answers the request that is held.
 func (p *Program) Reply(reply mock.Reply) {
-	text := reply.String()
+	text := callByCall(reply.String())
 	if reply.Cut {
 		text += "\nbut only a part arrives, and then the connection breaks"
 	}

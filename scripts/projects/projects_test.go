@@ -1,0 +1,57 @@
+// Package projects_test holds the projects' tests to their promise: they judge
+// the process alone, so an answer of any design passes.
+package projects_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+var lessons = map[string]string{"5.6": "05-checkpointing", "6.6": "06-streaming-diffs", "12.6": "12-interrupts"}
+
+// goTest runs a project's tests with these files in place of the reference.
+func goTest(t *testing.T, id string, files ...string) (string, error) {
+	project, err := filepath.Abs(filepath.Join("..", "..", "lessons", lessons[id], "solution", "project"))
+	require.NoError(t, err)
+	replace := map[string]string{}
+	for _, file := range files {
+		_, err := os.ReadFile(file) // tells go test's cache that the result depends on it
+		require.NoError(t, err)
+		replace[filepath.Join(project, filepath.Base(file))] = file
+	}
+	overlay := filepath.Join(t.TempDir(), "overlay.json")
+	data, err := json.Marshal(map[string]map[string]string{"Replace": replace})
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(overlay, data, 0o600))
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", "-count=1", "-vet=off", "-overlay", overlay, project)
+	cmd.Env = append(cmd.Environ(), "WORKBOOK_CHECK=")
+	output, err := cmd.CombinedOutput()
+	return string(output), err
+}
+
+func TestASecondDesignPasses(t *testing.T) {
+	for id := range lessons {
+		t.Run(id, func(t *testing.T) {
+			output, err := goTest(t, id, filepath.Join("testdata", id, "main.go"), filepath.Join("testdata", "tools.go"))
+			require.NoError(t, err, output)
+			require.Contains(t, output, "--- PASS: TestExercise6_")
+			require.NotContains(t, output, "is optional")
+		})
+	}
+}
+
+func TestAProjectSkipsUntilItIsBegun(t *testing.T) {
+	for id, lesson := range lessons {
+		t.Run(id, func(t *testing.T) {
+			output, err := goTest(t, id, filepath.Join("..", "..", "lessons", lesson, "_starter", "project", "main.go"))
+			require.NoError(t, err, output)
+			require.Contains(t, output, "project "+id+" is optional")
+			require.NotContains(t, output, "--- PASS")
+		})
+	}
+}
