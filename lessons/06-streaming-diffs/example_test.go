@@ -11,7 +11,6 @@ import (
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
-	"example.com/agent-workbook/lessons/04-tool-messages/solution/userid"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chunks"
@@ -31,7 +30,7 @@ func Example() {
 	}
 	thread := conversation.In(g, new(store.Memory), "a")
 	run := thread.Start(chat.Add(message.Human("what is the weather outside?")))
-	for event, err := range stream.Events(userid.With(context.Background(), "1"), run, stream.Updates) {
+	for event, err := range stream.Events(forecaster.WithUser(context.Background(), "1"), run, stream.Updates) {
 		if err != nil {
 			log.Fatal(err)
 		}
