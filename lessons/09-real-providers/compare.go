@@ -31,7 +31,7 @@ var trials = []trial{
 	{"ollama", "two calls, both with index 0", []mock.Reply{
 		{ToolCalls: []mock.Call{weatherIn(`{"city":"Oslo"}`), weatherIn(`{"city":"Lima"}`)}},
 	}},
-	{"llamacpp", "arguments as an object, not a string", []mock.Reply{{ToolCalls: []mock.Call{weatherIn(`{"city":"Oslo"}`)}}}},
+	{"mistral", "content as a list, not a string", []mock.Reply{{Reasoning: "Keep it short.", Content: "Sunny."}}},
 	{"minimax", "reasoning inside the text", []mock.Reply{{Reasoning: "They want a pun.", Content: "Sun-sational!"}}},
 	{"openai", "the token limit cuts a reply off", []mock.Reply{{Content: "It is safe to sail, unless", FinishReason: "length"}}},
 	{"openai", "a 429 that passes", []mock.Reply{

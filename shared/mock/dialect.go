@@ -12,15 +12,15 @@ type dialect struct {
 	name string
 
 	// Tool calls.
-	idFormat      string // for fmt; "call_%d" if empty
-	noIDs         bool   // calls get no id unless a script gives one
-	index         indexStyle
-	wholeCalls    bool   // one chunk for each call
-	repeatsName   bool   // the name comes with every fragment
-	noArguments   string // the JSON that stands for the arguments "{}"
-	objectArgs    bool
-	stopWithCalls bool // the finish reason is "stop" even with calls
-	signsCalls    bool
+	idFormat       string // for fmt; "call_%d" if empty
+	noIDs          bool   // calls get no id unless a script gives one
+	index          indexStyle
+	wholeCalls     bool   // one chunk for each call
+	repeatsName    bool   // the name comes with every fragment
+	noArguments    string // the JSON that stands for the arguments "{}"
+	opensArguments bool   // the first fragment has the first byte of the arguments
+	stopWithCalls  bool   // the finish reason is "stop" even with calls
+	signsCalls     bool
 
 	reasoning      reasoningStyle
 	wantsReasoning bool // calls must come back with their reasoning
@@ -29,6 +29,7 @@ type dialect struct {
 	usage        usageStyle
 	comment      string // a keep-alive line in streams
 	blankLines   bool   // before a plain body
+	swapsEmpties bool   // no content is "" beside calls, and null in a first chunk
 	filterChunks bool   // a first chunk without choices, a late choice without a delta
 
 	// Requests and errors.

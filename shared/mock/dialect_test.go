@@ -28,7 +28,7 @@ func TestDialects_Streams(t *testing.T) {
 		"minimax":     {`"content":"<think>Hm</think>"`, `{"index":1,"function":{"name":"there","arguments":"\"Oslo\"}"}}`},
 		"ollama":      {`"reasoning":"Hm"`, `{"index":0,"id":"call_2"`, `"arguments":"{\"city\":\"Oslo\"}"`, `"finish_reason":"stop"`},
 		"vllm":        {`"reasoning":"Hm"`, `"name":"here","arguments":null`},
-		"llamacpp":    {`"reasoning_content":"Hm"`, `"arguments":{"city":"Oslo"}`},
+		"llamacpp":    {`"reasoning_content":"Hm"`, `"content":null`, `"id":"call0000000000000000000000000002","type":"function","function":{"name":"there","arguments":"{"}`},
 		"gemini":      {`[{"id":"","type"`, `"extra_content":{"google":{"thought_signature":"c2ln`, `"finish_reason":"stop"}],"usage"`},
 		"anthropic":   {`{"index":1,"id":"toolu_1","type":"function","function":{"name":"here","arguments":""}}`, `{"index":2,"id":"toolu_2"`},
 		"openrouter":  {": OPENROUTER PROCESSING\n\n", `"reasoning":"Hm"`},
@@ -61,7 +61,7 @@ func TestDialects_Errors(t *testing.T) {
 		{"openai", mock.Reply{Status: 429, Code: "insufficient_quota"}, 429, `{"error":{"message":"x","type":"insufficient_quota","param":null,"code":"insufficient_quota"}}`},
 		{"deepseek", mock.Reply{Status: 429, Code: "insufficient_quota"}, 402, `{"error":{"message":"x","type":"insufficient_quota","param":null,"code":"invalid_request_error"}}`},
 		{"vllm", mock.Reply{Status: 400}, 400, `{"object":"error","message":"x","type":"invalid_request_error","param":null,"code":null}`},
-		{"llamacpp", mock.Reply{Status: 503}, 503, `{"error":{"message":"x","type":"server_error","param":null,"code":503}}`},
+		{"llamacpp", mock.Reply{Status: 503}, 503, `{"error":{"code":503,"message":"x","type":"server_error"}}`},
 		{"minimax", mock.Reply{Status: 401}, 200, `{"base_resp":{"status_code":1004,"status_msg":"x"}}`},
 		{"gemini", mock.Reply{Status: 400}, 400, `[{"error":{"message":"x","param":null,"code":400,"status":"INVALID_ARGUMENT"}}]`},
 		{"openrouter", mock.Reply{Status: 502}, 200, `{"error":{"message":"x","param":null,"code":502}}`},
@@ -78,7 +78,7 @@ func TestDialects_Overflow(t *testing.T) {
 		`{"role":"assistant","content":"Hello"}`, `{"role":"user","content":"What is my name?"}`)
 	history = strings.Replace(history, `"assistant"`, `"assistant","content":""`, 1)
 	for dialect, signal := range map[string]string{
-		"openai": `"code":"context_length_exceeded"`, "llamacpp": `"type":"exceed_context_size_error"`, "siliconflow": "max_seq_len",
+		"openai": `"code":"context_length_exceeded"`, "llamacpp": `"type":"exceed_context_size_error","n_prompt_tokens":31,"n_ctx":20}`, "siliconflow": "max_seq_len",
 		"vllm": "maximum context length", "anthropic": "prompt is too long", "ollama": "I do not know your name",
 	} {
 		_, body := post(t, mock.New(mock.Options{Dialect: dialect, ContextWindow: 20}), history)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // completion is a whole reply, or one chunk of a stream.
@@ -109,7 +108,7 @@ func (e encoder) whole() []byte {
 	}
 	if msg.Content == nil {
 		msg.Content = marshal(e.reply.Content)
-		if e.reply.Content == "" && len(msg.ToolCalls) > 0 {
+		if e.reply.Content == "" && len(msg.ToolCalls) > 0 && !e.swapsEmpties {
 			msg.Content = json.RawMessage("null")
 		}
 	}
@@ -144,13 +143,9 @@ func (e encoder) call(i int) replyCall {
 	call := e.reply.ToolCalls[i]
 	out := replyCall{ID: &call.ID, Type: "function"}
 	out.Function.Name = call.Name
-	switch {
-	case call.Arguments == "{}" && e.noArguments != "":
+	out.Function.Arguments = marshal(call.Arguments)
+	if call.Arguments == "{}" && e.noArguments != "" {
 		out.Function.Arguments = json.RawMessage(e.noArguments)
-	case e.objectArgs && strings.HasPrefix(call.Arguments, "{") && json.Valid([]byte(call.Arguments)):
-		out.Function.Arguments = json.RawMessage(call.Arguments)
-	default:
-		out.Function.Arguments = marshal(call.Arguments)
 	}
 	if e.signsCalls {
 		out.Extra.Google.Signature = call.Signature

@@ -11,7 +11,7 @@ const (
 	errorsNested errorStyle = iota
 	errorsDeepSeek
 	errorsFlat
-	errorsNumericCode
+	errorsLlamaCpp
 	errorsOpenRouter
 	errorsGemini
 	errorsMiniMax
@@ -29,6 +29,14 @@ type errorBody[Code any] struct {
 
 type nestedError[Code any] struct {
 	Error errorBody[Code] `json:"error"`
+}
+
+type llamaCppError struct {
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+	Type    string `json:"type"`
+	Prompt  int    `json:"n_prompt_tokens,omitempty"`
+	Window  int    `json:"n_ctx,omitempty"`
 }
 
 type miniMaxError struct {
@@ -78,9 +86,8 @@ func (style errorStyle) shape(r *refusal) (status int, body []byte) {
 	case errorsFlat:
 		named.Object = "error"
 		return status, marshal(named)
-	case errorsNumericCode:
-		numeric.Type = r.kind
-		return status, marshal(nestedError[int]{numeric})
+	case errorsLlamaCpp:
+		return status, marshal(map[string]llamaCppError{"error": {status, r.message, r.kind, r.prompt, r.window}})
 	case errorsOpenRouter:
 		if status >= http.StatusInternalServerError {
 			status = http.StatusOK // the gateway had answered before its upstream failed

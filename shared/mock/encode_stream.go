@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"encoding/json"
 	"slices"
 	"unicode"
 )
@@ -53,6 +54,9 @@ func (e encoder) stream() [][]byte {
 
 func (e encoder) deltas() []replyMessage {
 	deltas := []replyMessage{{Role: roleAssistant, Content: marshal("")}}
+	if e.swapsEmpties {
+		deltas[0].Content = json.RawMessage("null")
+	}
 	for _, word := range streamWords(e.reply.Reasoning) {
 		deltas = append(deltas, e.thought(word, ""))
 	}
@@ -74,7 +78,11 @@ func (e encoder) fragments(i int) []replyCall {
 	if e.wholeCalls || arguments == "{}" && e.noArguments != "" {
 		return []replyCall{head}
 	}
-	head.Function.Arguments = marshal("")
+	opening := ""
+	if e.opensArguments {
+		opening = prefix(arguments, 1)
+	}
+	head.Function.Arguments, arguments = marshal(opening), arguments[len(opening):]
 	fragments := []replyCall{head}
 	for arguments != "" {
 		piece := prefix(arguments, fragmentBytes)

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-var ownCallID = regexp.MustCompile(`\b(?:call_?|toolu_)(\d{1,9})\b`)
+var ownCallID = regexp.MustCompile(`\b(?:call_?|toolu_)0*(\d{1,9})\b`)
 
 // lastCallNumber is the highest number among the call ids that the messages
 // hold, or mention as a summary does. Counting on from there, and not from the

@@ -37,11 +37,11 @@ var dialects = []dialect{
 		errors: errorsFlat, overflow: overflowInWords,
 	},
 	{
-		name: "llamacpp", wholeCalls: true, objectArgs: true, reasoning: reasoningContentKey,
-		errors: errorsNumericCode, refuses: []messageRule{malformedArguments},
+		name: "llamacpp", idFormat: "call%028d", opensArguments: true, swapsEmpties: true, reasoning: reasoningContentKey,
+		errors: errorsLlamaCpp, refuses: []messageRule{malformedArguments},
 		overflow: func(prompt, window int) *refusal {
-			r := refuse("", "", "The request has %d tokens and exceeds the available context size of %d.", prompt, window)
-			r.kind = "exceed_context_size_error"
+			r := refuse("", "", "request (%d tokens) exceeds the available context size (%d tokens), try increasing it", prompt, window)
+			r.kind, r.prompt, r.window = "exceed_context_size_error", prompt, window
 			return r
 		},
 	},

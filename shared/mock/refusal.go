@@ -25,6 +25,8 @@ type refusal struct {
 	code    string
 	message string
 	plain   bool // sent as text, not JSON
+
+	prompt, window int // in tokens, where an overflow reports them
 }
 
 // refuse returns a 400 that states the rule, as a real server would.
