@@ -5,7 +5,7 @@ import (
 	"example.com/agent-workbook/shared/exercise"
 )
 
-// SplitThinking parts a reply's content into reasoning and text.
+// SplitThinking splits a reply's content into reasoning and text.
 //
 // If the content opens with <think>, white space aside, the reasoning is all from
 // there to the first </think>, or to the end if there is none. The text is what

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
+	"example.com/agent-workbook/shared/errkind"
 	"example.com/agent-workbook/shared/mock"
 )
 
@@ -36,4 +37,33 @@ func ExampleClassify() {
 	// quota
 	// auth
 	// context_length
+}
+
+func ExampleJoinCalls() {
+	calls := provider.JoinCalls([]provider.Fragment{
+		{Index: new(0), ID: "a", Name: "weather", Arguments: `{"city":`},
+		{Index: new(0), Arguments: `"Oslo"}`},
+		{Index: new(0), ID: "b", Name: "weather", Arguments: `{"city":`},
+		{Arguments: `"Li`},
+		{ID: "b", Name: "weather", Arguments: `ma"}`},
+	})
+	for _, call := range calls {
+		fmt.Println(call.ID, call.Name, string(call.Args))
+	}
+	// Output:
+	// a weather {"city":"Oslo"}
+	// b weather {"city":"Lima"}
+}
+
+func ExampleFinish() {
+	draft := provider.Draft{Content: "<think>They want a pun.</think>\nSun-sational!"}
+	_, err := provider.Finish(draft)
+	fmt.Println(errkind.Of(err))
+
+	draft.FinishReason = "stop"
+	reply, _ := provider.Finish(draft)
+	fmt.Printf("text %q, reasoning %q\n", reply.Text(), reply.Reasoning)
+	// Output:
+	// truncated
+	// text "Sun-sational!", reasoning "They want a pun."
 }

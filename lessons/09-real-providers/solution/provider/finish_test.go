@@ -17,7 +17,7 @@ func requireSplit(x *exercisetest.T, content, reasoning, text string) {
 	gotReasoning, gotText := provider.SplitThinking(content)
 	const form = "reasoning %q, text %q"
 	if gotReasoning != reasoning || gotText != text {
-		x.Mismatch(fmt.Sprintf(form, reasoning, text), fmt.Sprintf(form, gotReasoning, gotText), "SplitThinking did not part this content as it should.")
+		x.Mismatch(fmt.Sprintf(form, reasoning, text), fmt.Sprintf(form, gotReasoning, gotText), "SplitThinking did not split this content as it should.")
 	}
 }
 
