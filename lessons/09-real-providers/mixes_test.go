@@ -245,7 +245,7 @@ func TestOddErrors(t *testing.T) {
 }
 
 // A refusal that names a rule must not be sent again if the request never broke that rule.
-func TestRefusalsWithNothingToMend(t *testing.T) {
+func TestRefusalsWithNothingToAdapt(t *testing.T) {
 	for _, said := range []string{
 		"reasoning_content is missing", "property 'reasoning_content' is unsupported", "Function call is missing a thought_signature",
 		"Expected last role User or Tool: invalid_request_message_order", "Unexpected role 'user' after role 'tool'",

@@ -58,6 +58,11 @@ func TestABadKeyIsAuthUnderAnyStatus(t *testing.T) {
 	}
 }
 
+func TestAnImageThatCannotBeSeenIsNotWorthRetrying(t *testing.T) {
+	body := `{"error":{"code":500,"message":"image input is not supported - hint: you may need to provide the mmproj","type":"server_error"}}`
+	assert.Equal(t, "bad_request", fault.Read([]byte(body), 500).ErrorKind())
+}
+
 func TestReadsGeminisWait(t *testing.T) {
 	for details, wait := range map[string]time.Duration{
 		`"details":[{"@type":"QuotaFailure"},{"@type":"RetryInfo","retryDelay": "34s"}]`: 34 * time.Second,

@@ -77,6 +77,9 @@ func (e fields) failure(status int, body []byte) Failure {
 	if (status == http.StatusBadRequest || f.Code == "400") && badKey.MatchString(f.Message) {
 		f.Status = http.StatusUnauthorized
 	}
+	if status == http.StatusInternalServerError && strings.Contains(f.Message, "input is not supported") {
+		f.Status = http.StatusBadRequest // llama.cpp, given an image that its model cannot see
+	}
 	if delay := retryDelay.FindSubmatch(body); delay != nil {
 		f.Wait, _ = time.ParseDuration(string(delay[1])) // a wait that cannot be read is no wait
 	}

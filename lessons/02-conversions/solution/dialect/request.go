@@ -13,6 +13,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -92,6 +93,11 @@ func (r Request) JSON() ([]byte, error) {
 	}
 	return plainjson.Marshal(fields)
 }
+
+// AllowResend lets net/http send a request again if a connection that it had kept
+// open turns out to be dead before any reply. llama.cpp drops a connection after a
+// stream, and does not say so. A header with no value is not sent.
+func AllowResend(request *http.Request) { request.Header["Idempotency-Key"] = nil }
 
 // DefaultEffort returns the reasoning effort that request needs. Some of OpenAI's
 // models reason unless told not to, and while they do, they take no tools and no

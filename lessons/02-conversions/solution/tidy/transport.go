@@ -128,6 +128,7 @@ func withBody(request *http.Request, body []byte) *http.Request {
 	request.ContentLength = int64(len(body))
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request.Body = io.NopCloser(bytes.NewReader(body))
+	dialect.AllowResend(request)
 	return request
 }
 

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -248,6 +251,28 @@ func TestAnEmptyBaseURLIsOpenAIs(t *testing.T) {
 		_, err := connect(config)(t.Context(), question)
 		require.Error(t, err)
 		require.Equal(t, "https://api.openai.com/v1/chat/completions", asked)
+	})
+}
+
+func TestAKeptConnectionThatHasDiedCostsNothing(t *testing.T) {
+	eachClient(t, func(t *testing.T, connect client) {
+		var used sync.Map
+		var dropped atomic.Int64
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			if _, again := used.LoadOrStore(r.RemoteAddr, true); again {
+				dropped.Add(1)
+				panic(http.ErrAbortHandler)
+			}
+			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}`)
+		}))
+		defer server.Close()
+		model := connect(provider.Config{BaseURL: server.URL, Model: "m", HTTP: server.Client()})
+		for range 3 {
+			_, err := model(t.Context(), question)
+			require.NoError(t, err)
+		}
+		require.NotZero(t, dropped.Load())
 	})
 }
 

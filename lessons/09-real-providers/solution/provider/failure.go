@@ -13,7 +13,7 @@ import (
 
 // Failure is what a server said about an error, whatever shape it came in.
 type Failure struct {
-	Status  int    // of the response, but 401 for any refused key; 0 if there was no response
+	Status  int    // of the response, corrected where a provider's is known to mislead; 0 if there was none
 	Code    string // a word such as "invalid_api_key", a number such as "429", or empty
 	Type    string
 	Message string

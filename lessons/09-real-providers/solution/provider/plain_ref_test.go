@@ -64,7 +64,7 @@ func TestTheTextCountsWhatPlainGoOpenAIGetsRight(t *testing.T) {
 			if len(response.Choices) == 0 {
 				return message.AIMessage{}, err
 			}
-			return unmended(response.Choices[0].Message, response.Usage), err
+			return asItCame(response.Choices[0].Message, response.Usage), err
 		}
 	})
 }
@@ -82,7 +82,7 @@ func appendAll(ctx context.Context, api *openai.Client, body openai.ChatCompleti
 	for {
 		chunk, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
-			return unmended(m, usage), nil
+			return asItCame(m, usage), nil
 		} else if err != nil {
 			return message.AIMessage{}, err
 		}
@@ -106,7 +106,7 @@ func appendAll(ctx context.Context, api *openai.Client, body openai.ChatCompleti
 	}
 }
 
-func unmended(m openai.ChatCompletionMessage, usage openai.Usage) message.AIMessage {
+func asItCame(m openai.ChatCompletionMessage, usage openai.Usage) message.AIMessage {
 	reply := message.AI(m.Content)
 	reply.Reasoning = strings.TrimSpace(m.ReasoningContent)
 	reply.Usage = message.Usage{PromptTokens: usage.PromptTokens, CompletionTokens: usage.CompletionTokens, TotalTokens: usage.TotalTokens}

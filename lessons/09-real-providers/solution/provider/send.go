@@ -53,6 +53,7 @@ func send(ctx context.Context, config Config, body []byte) (*http.Response, erro
 	if err != nil {
 		return nil, config.notSent(errors.New("the base URL is not a URL")) // err quotes it, and it may hold a secret
 	}
+	dialect.AllowResend(request)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "text/event-stream")
 	if config.NoStream {

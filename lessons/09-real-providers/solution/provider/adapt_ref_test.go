@@ -136,7 +136,7 @@ func TestAnotherModelsSignatureIsReplacedIfRefused(t *testing.T) {
 	require.Equal(t, []string{"", "c2ln", "skip_thought_signature_validator"}, signatures)
 }
 
-func TestSettingsAreMended(t *testing.T) {
+func TestSettingsAreAdapted(t *testing.T) {
 	limited := llm.Request{Messages: question.Messages, MaxTokens: 50}
 	model, server := visit(t, "openai", "forecaster",
 		mock.Reply{Status: 400, Error: "Use 'max_completion_tokens' instead."}, mock.Reply{Status: 422, Body: "stream_options: extra inputs are not permitted"}, sunny)
@@ -153,7 +153,7 @@ func TestSettingsAreMended(t *testing.T) {
 	require.Contains(t, string(server.Requests()[0].Raw), `"max_completion_tokens":50`)
 }
 
-func TestMendedRequestsCountTowardsTheThree(t *testing.T) {
+func TestAdaptedRequestsCountTowardsTheThree(t *testing.T) {
 	busy := mock.Reply{Status: 503, Headers: map[string]string{"Retry-After-Ms": "0.001"}}
 	limit := mock.Reply{Status: 400, Error: "Use 'max_completion_tokens' instead."}
 	options := mock.Reply{Status: 400, Error: "Unknown field stream_options."}
@@ -194,7 +194,7 @@ func TestAdviceIsGivenOnceAndDoesNotContradictItself(t *testing.T) {
 	require.NotContains(t, (&provider.Error{Kind: provider.Quota, RetryAfter: time.Second}).Error(), "asks for a wait")
 }
 
-func TestARefusalThatNoMendChangesIsReturned(t *testing.T) {
+func TestARefusalThatNoRuleChangesIsReturned(t *testing.T) {
 	for _, said := range []string{"reasoning_content is missing", "no thought_signature", "bad tool call id", "max_completion_tokens"} {
 		model, _ := visit(t, "openai", "forecaster", mock.Reply{Status: 400, Error: said})
 		_, err := model(t.Context(), question)
