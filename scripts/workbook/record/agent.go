@@ -120,7 +120,7 @@ func streamingDiffs(r *recorder) {
 		"The input. There is no update event, because the reader sent this message itself. The first value gives it a state to start from.",
 		"model ran. The update event holds one message: the call. It does not hold the question. The reader reduces it into its own state.",
 		"tools ran. Again one message. A reader that took this event for the state would show a conversation that is one tool result long.",
-		"model ran. The update is the same size as before. The value repeats all that the reader has already.",
+		"model ran. The update is still one message. The value repeats all that the reader has already.",
 		"tools ran. The rebuilt state and the value are equal after every step, because both come from the same reducer.",
 		"model ran. Compare the totals. Updates grow with what happens. Values grow with all that has ever happened, at every step.",
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
+	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
 	"example.com/agent-workbook/scripts/workbook/internal/figure"
 	"example.com/agent-workbook/shared/term"
 )
@@ -34,7 +35,7 @@ func (r *recorder) rows(messages, fresh []message.BaseMessage) []figure.Row {
 	for _, m := range messages {
 		tag, text, _ := strings.Cut(message.Transcript(chat.Messages{m}), " ")
 		isNew := slices.ContainsFunc(fresh, func(other message.BaseMessage) bool { return other.MessageID() == m.MessageID() })
-		rows = append(rows, figure.Row{ID: r.name(m), Tag: tag, Text: term.Clip(strings.Join(strings.Fields(text), " "), 100), New: isNew})
+		rows = append(rows, figure.Row{ID: r.name(m), Tag: tag, Text: shorten(text), New: isNew})
 	}
 	return rows
 }
@@ -68,7 +69,7 @@ func (r *recorder) state(state chat.State, update chat.Update) figure.Panel {
 }
 
 func answerRow(answer json.RawMessage, isNew bool) figure.Row {
-	return figure.Row{Tag: "StructuredResponse", Text: term.Clip(string(answer), 100), New: isNew}
+	return figure.Row{Tag: "StructuredResponse", Text: shorten(string(answer)), New: isNew}
 }
 
 // sent shows the request of this frame's step.
@@ -91,7 +92,7 @@ func (r *recorder) sent() figure.Panel {
 // log shows a thread's records, and marks those that the last frame lacked.
 // Checkpoints that the head does not descend from are faded.
 func (r *recorder) log(thread conversation.Thread) figure.Panel {
-	panel := figure.Panel{Title: "The thread's log"}
+	panel := figure.Panel{Title: "The thread's log", Wide: true}
 	records := must(thread.Store.Read(r.ctx, thread.ID, store.Newest, 100))
 	checkpoints := must(thread.Checkpoints(r.ctx))
 	wanted := checkpoints[len(checkpoints)-1].ID
@@ -103,17 +104,23 @@ func (r *recorder) log(thread conversation.Thread) figure.Panel {
 				wanted = record.Parent
 			}
 		} else {
-			var note struct{ Data json.RawMessage }
-			check(json.Unmarshal(record.Data, &note))
-			row.Tag, row.Text = "task note", record.Kind+" "+term.Clip(string(note.Data), 100)
-			if record.Kind == "write" {
-				row.Text = "the task finished"
-			}
+			row.Tag, row.Text = "task note", describeNote(record)
 		}
 		panel.Rows = append(panel.Rows, row)
 	}
 	slices.Reverse(panel.Rows)
 	return panel
+}
+
+func describeNote(record store.Record) string {
+	var note struct{ Data json.RawMessage }
+	check(json.Unmarshal(record.Data, &note))
+	var question interrupt.Question
+	if record.Kind == "question" {
+		check(json.Unmarshal(note.Data, &question))
+		return "question " + question.ID + "\n" + term.Clip(string(question.Value), 52)
+	}
+	return record.Kind + "\n" + string(note.Data)
 }
 
 type saved = checkpoint.Checkpoint[chat.State, chat.Update]
@@ -143,6 +150,15 @@ func (r *recorder) recordsShown() int {
 	}
 	panels := r.Frames[len(r.Frames)-1].Panels
 	return len(panels[len(panels)-1].Rows)
+}
+
+// shorten cuts a long text after a word.
+func shorten(text string) string {
+	first, _, isLong := strings.Cut(term.Wrap(strings.Join(strings.Fields(text), " "), 90), "\n")
+	if isLong {
+		return first + " …"
+	}
+	return first
 }
 
 func count(n int, noun string) string {

@@ -15,9 +15,9 @@ import (
 
 // The grid of a stepper's graph, in pixels.
 const (
-	columnWidth, rowHeight = 132.0, 66.0
-	nodeHeight             = 30.0
-	loopHeight             = 22.0 // of an arrow from a node to itself
+	columnGap, rowHeight = 62.0, 62.0
+	nodeHeight           = 30.0
+	loopHeight           = 22.0 // of an arrow from a node to itself
 )
 
 // A stepper is a figure.Stepper that is ready for its template.
@@ -89,10 +89,17 @@ func drawGraph(g figure.Graph) drawnGraph {
 	if slices.ContainsFunc(g.Edges, func(e figure.Edge) bool { return e.From == e.To }) {
 		top += loopHeight
 	}
+	widths := map[int]float64{} // of each column's widest box
+	for _, node := range g.Nodes {
+		widths[node.Column] = max(widths[node.Column], 66, 24+7*float64(len(node.Label)))
+	}
 	boxes := map[string]box{}
 	for _, node := range g.Nodes {
-		placed := box{Node: node, X: 32 + float64(node.Column)*columnWidth, Y: top + float64(node.Row)*rowHeight}
-		placed.Width = max(56, 22+7*float64(len(node.Label)))
+		placed := box{Node: node, Width: widths[node.Column], Y: top + float64(node.Row)*rowHeight}
+		placed.X = margin + placed.Width/2
+		for column := range node.Column {
+			placed.X += widths[column] + columnGap
+		}
 		boxes[node.ID] = placed
 		drawn.Boxes = append(drawn.Boxes, placed)
 		drawn.Width = max(drawn.Width, placed.X+placed.Width/2+margin)

@@ -44,6 +44,7 @@ type Panel struct {
 	Title string `json:"title"`
 	Rows  []Row  `json:"rows,omitempty"`
 	Foot  string `json:"foot,omitempty"`
+	Wide  bool   `json:"wide,omitempty"`
 }
 
 // A Row is one message or record.
