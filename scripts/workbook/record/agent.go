@@ -61,17 +61,15 @@ func (r *recorder) forecaster() *chat.Graph {
 }
 
 func toolMessages(r *recorder) {
-	r.Title = "One question, three requests"
+	r.Title = "What the model is sent"
 	r.Caption = "Watch the request. The model remembers nothing, so each request carries the system prompt, the whole conversation and the tools again."
 	r.notes = []string{
-		"The input. The question names no city, so the model will have to look one up.",
-		"model ran. The reply has no text, only a tool call. Nothing has run yet: a call is a request to your code. The system prompt is in the request, and not in the state.",
-		"tools ran. Your code runs the tool. The result becomes a tool message, which carries the id of its call.",
-		"model ran. The second request repeats the first, and adds the call and its result. The model now knows the place, and asks for its weather.",
-		"tools ran. The second call gets its tool message. The edge from `tools` always leads back to `model`.",
-		"model ran. This reply has no call, so the router chooses `End`. The model decided when it had heard enough.",
+		"The input. The question names two cities. The model knows the weather in neither.",
+		"model ran. The reply has no text, only two tool calls. Nothing has run yet: a call is a request to your code. The system prompt is in the request, and not in the state.",
+		"tools ran. Your code runs the tool twice. Each result becomes a tool message, which carries the id of its call. The edge from `tools` always leads back to `model`.",
+		"model ran. The second request repeats the first, and adds the calls and their results. This reply has no call, so the router chooses `End`.",
 	}
-	for step, err := range r.forecaster().Start(ask("What is the weather outside?"))(r.ctx) {
+	for step, err := range r.forecaster().Start(ask("Weather in Oslo and Lima?"))(r.ctx) {
 		check(err)
 		stepFrame(r, step, r.sent(), r.diff(updateOf(step)), r.state(step.State, updateOf(step)))
 	}
@@ -115,20 +113,19 @@ func (r *recorder) savedStep(thread conversation.Thread, step chat.Step) {
 
 func streamingDiffs(r *recorder) {
 	r.Title = "An event is a diff, not the state"
-	r.Caption = "Two readers follow one run. The first asks for updates, and rebuilds the state with the reducer. The second asks for values. Watch how much each is sent."
+	r.Caption = "Two readers follow the second turn of a thread. The first asks for updates, and rebuilds the state with the reducer. The second asks for values. Watch how much each is sent."
 	r.notes = []string{
 		"The input. There is no update event, because the reader sent this message itself. The first value gives it a state to start from.",
-		"model ran. The update event holds one message: the call. It does not hold the question. The reader reduces it into its own state.",
+		"model ran. The update event holds one message: the call. The reader reduces it into its own state. The value event repeats all that the reader has already.",
 		"tools ran. Again one message. A reader that took this event for the state would show a conversation that is one tool result long.",
-		"model ran. The update is still one message. The value repeats all that the reader has already.",
-		"tools ran. The rebuilt state and the value are equal after every step, because both come from the same reducer.",
-		"model ran. Compare the totals. Updates grow with what happens. Values grow with all that has ever happened, at every step.",
+		"model ran. The rebuilt state equals the value, because both come from the same reducer. Compare the totals: updates grow with what happens, and values with all that has ever happened.",
 	}
-	g := r.forecaster()
+	thread := conversation.In(r.forecaster(), new(store.Memory), "a")
+	r.rows(must(thread.Start(ask("Weather in Oslo?")).Final(r.ctx)).Messages, nil) // names them in order
 	var rebuilt chat.State
 	var update chatstream.Event
 	var updateBytes, valueBytes int
-	for event, err := range stream.Events(r.ctx, g.Start(ask("What is the weather outside?")), stream.Updates|stream.Values) {
+	for event, err := range stream.Events(r.ctx, thread.Start(ask("And in Lima?")), stream.Updates|stream.Values) {
 		check(err)
 		size := len(must(chatstream.JSON(event)))
 		if event.Mode == stream.Updates {

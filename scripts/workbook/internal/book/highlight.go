@@ -16,7 +16,7 @@ var lexers = map[string]chroma.Lexer{
 		rule("`[^`]*`", chroma.String), call),
 	"json":    lexer(rule(`"(?:\\.|[^"\\\n])*"(?=\s*:)`, chroma.NameFunction), `true false null`),
 	"python":  lexer(hashComment, `and as async await class def elif else for from if import in is lambda not or return with yield`, call),
-	"sh":      lexer(hashComment, `do done else export fi for if then while`),
+	"sh":      lineLexer(hashComment, rule(`"[^"]*"|'[^']*'`, chroma.String), rule(`[^"'#]+|.`, chroma.Text)),
 	"sql":     lexer(rule(`--.*`, chroma.Comment), `AND BY CONFLICT CREATE DELETE DESC DO FROM INSERT INTO KEY LIMIT NOT NULL ON OR ORDER PRIMARY RETURNING SELECT SET TABLE UPDATE VALUES WHERE`),
 	"diff":    lineLexer(rule(`^\+.*`, chroma.GenericInserted), rule(`^-.*`, chroma.GenericDeleted)),
 	"console": lineLexer(chroma.Rule{Pattern: `^(\$ )(.*)`, Type: chroma.ByGroups(chroma.GenericPrompt, chroma.GenericStrong)}),

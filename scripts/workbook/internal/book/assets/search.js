@@ -75,7 +75,7 @@
   }
 
   function showResults() {
-    const words = input.value.toLowerCase().replaceAll("’", "'").split(/\s+/).filter(Boolean);
+    const words = input.value.toLowerCase().replaceAll("’", "'").replace(/^\//, "").split(/\s+/).filter(Boolean);
     if (!index || words.length === 0) {
       status.textContent = index ? "Search the lessons and the manual. Hints and answers are left out." : "Loading.";
       results.replaceChildren();
