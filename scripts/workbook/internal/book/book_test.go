@@ -200,7 +200,7 @@ func TestAFileThatCannotBeShownSaysWhy(t *testing.T) {
 }
 
 func TestDifferingLines(t *testing.T) {
-	same := strings.Repeat("same\n", 10)
+	same := strings.Join(strings.Split("0123456789", ""), "\n") + "\n"
 	differing := differingLines([]byte("a\n-- b\n"+same+"z"), []byte("a\n"+same+"y\nz\n"))
 	for side, want := range [][]int{{2, 13}, {12, 13}} {
 		var got []int

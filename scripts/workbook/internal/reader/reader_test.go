@@ -28,7 +28,7 @@ type learner struct {
 }
 
 func newLearner(t *testing.T) *learner {
-	w, err := workspace.Start(t.Context(), t.TempDir(), coursetest.Load(t, coursetest.Files()), "", func(string) {})
+	w, err := workspace.Start(t.TempDir(), coursetest.Load(t, coursetest.Files()), "", func(string) {})
 	require.NoError(t, err)
 	l := &learner{T: t, copy: w}
 	l.serve()
