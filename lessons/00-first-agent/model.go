@@ -60,6 +60,7 @@ func liveModel() (model, error) {
 	m.Handler = http.StripPrefix("/v1", &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(base)
+			r.Out.Close = true                  // llama.cpp drops a connection after a stream, without saying so
 			r.Out.Header.Del("Accept-Encoding") // the reply then arrives here as text
 		},
 		ModifyResponse: m.hideKey,

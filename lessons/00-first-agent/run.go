@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"example.com/agent-workbook/shared/term"
 )
 
 // A program is one that the learner writes.
@@ -125,6 +127,10 @@ func run(binary string, m model, o options, t terminal) (int, error) {
 		cmd.Env = append(cmd.Env, "HTTPS_PROXY="+address, "NO_PROXY=", "no_proxy=")
 	}
 
+	if keyboard, ok := cmd.Stdin.(*os.File); ok && term.IsTerminal(keyboard) && len(o.arguments) == 0 {
+		t.note(`type a line, such as "What can you do?"; Ctrl-D ends the input`)
+	}
+
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
@@ -140,7 +146,7 @@ func run(binary string, m model, o options, t terminal) (int, error) {
 	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	if cmd.ProcessState.Success() {
 		fmt.Fprintln(t.out) // ends the line of the last prompt
-		if tap.requests.Load() == 0 && len(o.turns) > 0 {
+		if tap.requests.Load() == 0 && (o.project == 0 || len(o.turns) > 0) {
 			t.note("your program ended without sending a request; try ./workbook check %s", programs[o.project].exercise)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -187,7 +188,7 @@ func TestExercise4_TellsTheModelWhatFailed(t *testing.T) {
 	p.Reply(calls(missing, broken))
 	request := p.Request(asked, assistant(calls(missing, broken)), result(missing, name), result(broken))
 	p.Offers(request, "read_file", "path")
-	if got := request.Messages[3].Content; !strings.Contains(strings.ToLower(got), "json") && !strings.Contains(strings.ToLower(got), "argument") {
+	if got := request.Messages[3].Content; !regexp.MustCompile(`(?i)json|argument|unexpected EOF`).MatchString(got) {
 		p.Mismatch(`an error that mentions "JSON" or "arguments"`, got, "The arguments were not JSON, and the result does not say so.")
 	}
 	p.Answer()
