@@ -12,9 +12,9 @@ import (
 // Plan. Nothing runs while the caller holds a step, or after it has stopped.
 // Ranging a second time starts from at again.
 //
-// A failure is yielded once, and ends the run. With it comes the last good
-// step, whose Writes are replaced by those of the tasks that finished since,
-// if any. Its other fields stay as they were.
+// When something fails, Steps yields the last good step once more, with the
+// error, and stops. Only that step's Writes differ: they are those of the tasks
+// that have finished since, or nil if none ran.
 //
 // Before it starts a step, Steps fails with ctx.Err() if ctx has ended, and
 // with an error that wraps ErrStepLimit if it has taken g.Limit() steps
@@ -23,7 +23,7 @@ func (g *Graph[S, U]) Steps(ctx context.Context, at Step[S, U]) iter.Seq2[Step[S
 	return func(yield func(Step[S, U], error) bool) {
 		// TODO: yield the current step, and stop if the caller or the run is done.
 		// TODO: check the context and the limit.
-		// TODO: make the next step with the three phases (see phases.go), and repeat.
+		// TODO: make the next step with g.RunTasks, g.Apply and g.Plan, and repeat.
 		// TODO: if anything fails, yield the last good step with the error.
 		yield(at, exercise.Unsolved("3.3"))
 	}

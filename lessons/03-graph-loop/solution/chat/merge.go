@@ -12,8 +12,8 @@ import (
 //   - A message with a new id is appended.
 //   - A message with a known id replaces the old one, where it stands.
 //   - A Remove takes out the message with its id, or fails with ErrUnknownID.
-//     The id stays known until the update ends: if it comes back it gets its
-//     old place, and removing it twice is harmless.
+//     If the same update has that id again, a message goes back where the old
+//     one stood, and a second Remove is no error.
 //   - A Remove whose id is All takes out everything so far, and forgets its ids.
 //   - A message without an id, even a Remove, fails with ErrNoID.
 //

@@ -76,7 +76,20 @@ func TestExercise8_KeepsTheOtherFields(t *testing.T) {
 	exercisetest.Equal(x, summary, state.Summary, "The state lost its Summary.")
 }
 
-func TestExercise8_ForksDoNotOverwriteEachOther(t *testing.T) {
+func TestExercise8_AnOlderStateCannotOverwriteANewerOne(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("The array's next element is free for only one of them.")
+	for n := range 10 { // at some of these lengths the array has room to spare
+		x.Given("a state of %d messages gets \"first\"; then that same state gets \"second\"", n)
+		base, first, second := conversation(x, n), ai("first", "First."), ai("second", "Second.")
+		one := reduced(x, base, first)
+		other := reduced(x, base, second)
+		exercisetest.Equal(x, show(slices.Concat(base.Messages, list{first})), show(one.Messages), "The second update changed the result of the first.")
+		exercisetest.Equal(x, show(slices.Concat(base.Messages, list{second})), show(other.Messages), "The second update gave the wrong messages.")
+	}
+}
+
+func TestExercise8_ForksMayGrowAtTheSameTime(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("Two routers, or two branches of a thread, start from one state. They may do so at the same time.")
 	for n := range 10 { // at some of these lengths the array has room to spare

@@ -58,7 +58,7 @@ type (
 )
 
 // Add returns the update that adds messages, giving a new id to each that has
-// none. Ids are drawn here because a reducer must not: it would draw other ids
+// none. Ids are made here because a reducer must not: it would make other ids
 // each time that a saved conversation was loaded.
 func Add(messages ...message.BaseMessage) Update {
 	update := Update{Messages: make(Messages, len(messages))}

@@ -11,9 +11,9 @@ import (
 // Plan. Nothing runs while the caller holds a step, or after it has stopped.
 // Ranging a second time starts from at again.
 //
-// A failure is yielded once, and ends the run. With it comes the last good
-// step, whose Writes are replaced by those of the tasks that finished since,
-// if any. Its other fields stay as they were.
+// When something fails, Steps yields the last good step once more, with the
+// error, and stops. Only that step's Writes differ: they are those of the tasks
+// that have finished since, or nil if none ran.
 //
 // Before it starts a step, Steps fails with ctx.Err() if ctx has ended, and
 // with an error that wraps ErrStepLimit if it has taken g.Limit() steps
@@ -21,7 +21,10 @@ import (
 func (g *Graph[S, U]) Steps(ctx context.Context, at Step[S, U]) iter.Seq2[Step[S, U], error] {
 	return func(yield func(Step[S, U], error) bool) {
 		step := at
-		for taken := 0; yield(step, nil) && len(step.Next) > 0; taken++ {
+		for taken := 0; ; taken++ {
+			if !yield(step, nil) || len(step.Next) == 0 {
+				return
+			}
 			next, err := g.advance(ctx, step, taken)
 			if err != nil {
 				step.Writes = next.Writes

@@ -20,7 +20,7 @@ import (
 // An unknown checkpoint or node, an empty node that is ambiguous, or an update
 // that the reducer refuses, is an error, and the thread is as it was.
 func Edit[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id int64, node string, update U) (graph.Step[S, U], error) {
-	// TODO: open the log at id, and settle which node the edit poses as.
-	// TODO: make the step that node would have made (Graph.Inject), and save it.
+	// TODO: find the step to build on, and the node that the edit is made as.
+	// TODO: save the step that this node would have made.
 	return graph.Step[S, U]{}, exercise.Unsolved("13.4")
 }

@@ -18,8 +18,7 @@ import (
 // If At fails, so does the run, and the thread is as it was.
 func Replay[S, U any](thread checkpoint.Thread[S, U], id int64) graph.Run[S, U] {
 	return thread.From(func(ctx context.Context, log *checkpoint.Log[S, U]) (graph.Step[S, U], error) {
-		// TODO: make the old step the head of log.
-		// TODO: return a step that will be saved as its child.
+		// TODO: the run's first step must be saved as a new child of checkpoint id.
 		return graph.Step[S, U]{}, exercise.Unsolved("13.3")
 	})
 }
@@ -28,7 +27,7 @@ func Replay[S, U any](thread checkpoint.Thread[S, U], id int64) graph.Run[S, U] 
 // that thread.AddInput makes.
 func Fork[S, U any](thread checkpoint.Thread[S, U], id int64, input U) graph.Run[S, U] {
 	return thread.From(func(ctx context.Context, log *checkpoint.Log[S, U]) (graph.Step[S, U], error) {
-		// TODO: go back in the same way, and return the step that adds input.
+		// TODO: the same, but the new child writes input.
 		return graph.Step[S, U]{}, exercise.Unsolved("13.3")
 	})
 }

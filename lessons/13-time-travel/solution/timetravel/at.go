@@ -20,7 +20,8 @@ func Line[S, U any](ctx context.Context, thread checkpoint.Thread[S, U], id int6
 	wanted := id
 	for _, saved := range slices.Backward(all) {
 		if saved.ID == wanted {
-			line, wanted = append(line, saved), saved.Parent
+			line = append(line, saved)
+			wanted = saved.Parent
 		}
 	}
 	if len(line) == 0 {

@@ -26,7 +26,8 @@ func History[S, U any](ctx context.Context, thread checkpoint.Thread[S, U]) ([]E
 	for i, saved := range all {
 		state := states[saved.Parent]
 		for _, write := range saved.Writes {
-			if state, err = thread.Graph.Reduce(state, write.Update); err != nil {
+			state, err = thread.Graph.Reduce(state, write.Update)
+			if err != nil {
 				return nil, fmt.Errorf("checkpoint %d: %w", saved.ID, err)
 			}
 		}
