@@ -13,6 +13,7 @@ import (
 	"example.com/agent-workbook/lessons/02-conversions/solution/convert"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/tool"
@@ -21,7 +22,7 @@ import (
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/stream"
 	"example.com/agent-workbook/lessons/07-structured-output/solution/forecast"
 	"example.com/agent-workbook/lessons/07-structured-output/solution/structured"
-	"example.com/agent-workbook/shared/mock"
+	"example.com/agent-workbook/lessons/16-layers/solution/layer"
 )
 
 type agentSpec struct {
@@ -35,6 +36,7 @@ type agentPlayer struct {
 	spec    agentSpec
 	store   store.Store
 	streams bool
+	layered bool // build the agent with layer.Build
 }
 
 // spelledState is a state or an update as the cases spell it.
@@ -48,7 +50,7 @@ func (p agentPlayer) play(ctx context.Context, a action) (seen, error) {
 		return nil, fmt.Errorf("unknown action %q", a.Do)
 	}
 	model, server := scripted(a.Replies)
-	g, err := p.spec.compile(model, a.Limit)
+	g, err := p.compile(model, a.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +62,7 @@ func (p agentPlayer) play(ctx context.Context, a action) (seen, error) {
 	w := watch(forecaster.WithUser(ctx, cmp.Or(a.UserID, "1")), run, p.streams, nil)
 
 	updates, values := []map[string]spelledState{}, []int{}
-	for _, event := range w.events {
+	for i, event := range w.events {
 		if event.Mode == stream.Values {
 			values = append(values, len(event.State.Messages))
 			continue
@@ -68,6 +70,13 @@ func (p agentPlayer) play(ctx context.Context, a action) (seen, error) {
 		messages, err := convert.Each(event.Update.Messages, spellBare)
 		if err != nil {
 			return nil, err
+		}
+		// Layers give each call a task, and may take a round in several steps.
+		if n := len(updates) - 1; p.layered && event.Node == agent.ToolsNode && updates[n][agent.ToolsNode].Messages != nil {
+			messages, updates = append(updates[n][agent.ToolsNode].Messages, messages...), updates[:n]
+			if w.events[i-1].Mode == stream.Values {
+				values = values[:len(values)-1]
+			}
 		}
 		updates = append(updates, map[string]spelledState{event.Node: {messages, event.Update.StructuredResponse}})
 	}
@@ -81,10 +90,15 @@ func (p agentPlayer) play(ctx context.Context, a action) (seen, error) {
 		"structured_response": w.state.StructuredResponse,
 	}
 	got["answered"], err = answeredOnce(a.Expect["answered"], messages)
-	return got, errors.Join(err, seeRequests(got, a, server))
+	sent, sentErr := sentTo(server)
+	if p.layered && errors.Is(w.err, graph.ErrStepLimit) && len(sent) > 0 {
+		sent = sent[:len(sent)-1] // MaxRounds asks once more, since that reply may be the answer
+	}
+	return got, errors.Join(err, sentErr, seeRequests(got, a, sent))
 }
 
-func (s agentSpec) compile(model llm.Model, limit int) (*chat.Graph, error) {
+func (p agentPlayer) compile(model llm.Model, limit int) (*chat.Graph, error) {
+	s := p.spec
 	config, err := forecaster.Config(model)
 	if err != nil {
 		return nil, err
@@ -103,6 +117,14 @@ func (s agentSpec) compile(model llm.Model, limit int) (*chat.Graph, error) {
 			return nil, fmt.Errorf("unknown tool %q", name)
 		}
 		config.Tools = append(config.Tools, known[i])
+	}
+	if p.layered {
+		layers := []layer.Layer{layer.ReadOnly(config.Tools...)} // LangGraph runs a reply's calls at once
+		if s.Structured {
+			layers = append(layers, layer.Structured[forecast.Answer]())
+		}
+		config.Tools, config.MaxRounds = nil, limit/2 // a round is two steps
+		return layer.Build(config, layers...)
 	}
 	draw := agent.New
 	if s.Structured {
@@ -131,11 +153,7 @@ func answeredOnce(listed json.RawMessage, messages []caseMessage) ([]string, err
 	return slices.DeleteFunc(ids, func(id string) bool { return answers[id] != 1 }), nil
 }
 
-func seeRequests(got seen, a action, server *mock.Model) error {
-	sent, err := sentTo(server)
-	if err != nil {
-		return err
-	}
+func seeRequests(got seen, a action, sent []sentRequest) (err error) {
 	requests, schemas := []seen{}, []toolSchema{}
 	for i, request := range sent {
 		names := []string{}

@@ -42,6 +42,8 @@ type Case struct {
 	Agent        agentSpec         `json:"agent"`
 	State        map[string]string `json:"state"` // each field's reducer
 	Graph        json.RawMessage   `json:"graph"`
+
+	layered bool
 }
 
 // action holds the inputs of every sort of action.
@@ -78,7 +80,8 @@ type action struct {
 }
 
 // FromEnv returns the cases that LANGGRAPH_CASES and LANGGRAPH_LESSON choose,
-// and the last lesson whose code may be used.
+// and the last lesson whose code may be used. From lesson 16 on, each agent case
+// comes twice: the second is named "layers-…", and is played through layer.Build.
 func FromEnv() (cases []Case, lesson int, err error) {
 	lesson = math.MaxInt
 	if text := os.Getenv("LANGGRAPH_LESSON"); text != "" {
@@ -99,6 +102,10 @@ func FromEnv() (cases []Case, lesson int, err error) {
 	}
 	for _, c := range all {
 		if c.Lesson <= lesson {
+			cases = append(cases, c)
+		}
+		if c.Kind == "agent" && lesson >= max(c.Lesson, lessonOfLayers) {
+			c.Name, c.Lesson, c.layered = "layers-"+c.Name, lessonOfLayers, true
 			cases = append(cases, c)
 		}
 	}

@@ -85,6 +85,14 @@ func decodeDump(dump json.RawMessage) (caseMessage, error) {
 
 // scripted returns a model that gives replies, and the mock behind it.
 func scripted(replies []mock.Reply) (llm.Model, *mock.Model) {
+	// Our client refuses a reply that was cut off, and LangChain reads on. With
+	// no finish reason, what each makes of its broken arguments can be compared.
+	replies = slices.Clone(replies)
+	for i := range replies {
+		if replies[i].FinishReason == "length" {
+			replies[i].FinishReason = ""
+		}
+	}
 	server := mock.New(mock.Options{Script: replies})
 	return wire.New(wire.Config{BaseURL: mock.BaseURL, APIKey: "none", Model: "scripted", HTTP: server.HTTPClient()}).Reply, server
 }

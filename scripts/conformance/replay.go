@@ -15,6 +15,7 @@ import (
 const (
 	lessonOfStreams  = 6
 	lessonOfParallel = 11
+	lessonOfLayers   = 16
 )
 
 // seen is what the runtime did in one action, by the keys of "expect".
@@ -32,7 +33,7 @@ func Replay(ctx context.Context, c Case, lesson int, s store.Store) error {
 	case "messages":
 		play = c.playMessages
 	case "agent":
-		play = agentPlayer{spec: c.Agent, store: s, streams: lesson >= lessonOfStreams}.play
+		play = agentPlayer{spec: c.Agent, store: s, streams: lesson >= lessonOfStreams, layered: c.layered}.play
 	case "graph", "thread":
 		play = newGraphPlayer(c, s, lesson >= lessonOfStreams).play
 	default:

@@ -70,6 +70,16 @@ func TestEveryExpectedKeyIsChecked(t *testing.T) {
 	}
 }
 
+func TestLayersAreReplayedOnlyFromLesson16(t *testing.T) {
+	t.Setenv("LANGGRAPH_CASES", "")
+	for lesson, want := range map[string]int{"15": 176, "16": 176 + 16} {
+		t.Setenv("LANGGRAPH_LESSON", lesson)
+		cases, _, err := conformance.FromEnv()
+		require.NoError(t, err)
+		assert.Len(t, cases, want)
+	}
+}
+
 func TestCorners(t *testing.T) {
 	cases, err := conformance.Load(os.DirFS("testdata/corners"))
 	require.NoError(t, err)
