@@ -10,7 +10,6 @@ import (
 
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
-	"example.com/agent-workbook/shared/smalljson"
 )
 
 // The kinds of record that are checkpoints. Any other kind is a note.
@@ -91,7 +90,7 @@ func (t Thread[S, U]) appendDecoded(line []Checkpoint[S, U], record store.Record
 	}
 	line = append(line, Checkpoint[S, U]{ID: record.Seq, Parent: record.Parent, Time: record.Time})
 	saved := &line[len(line)-1]
-	if err := smalljson.Unmarshal(record.Data, saved); err != nil {
+	if err := json.Unmarshal(record.Data, saved); err != nil {
 		return nil, t.unreadable(record.Seq, err)
 	}
 	if record.Kind == kindSnapshot && saved.Snapshot == nil {
