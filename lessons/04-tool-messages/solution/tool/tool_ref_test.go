@@ -99,15 +99,26 @@ func TestArgumentsAreCheckedBeforeAnythingRuns(t *testing.T) {
 	assert.Contains(t, got.Text(), errOffline.Error())
 }
 
+// This also runs on release 1's answer to 4.1, which calls json.Marshal.
 func TestTheModelReadsAResultAsItWasWritten(t *testing.T) {
-	const file = `{"a":"\u003c"}`
-	box, err := tool.NewToolbox(
-		tool.Must(tool.New("struct", "", func(context.Context, struct{}) (query, error) { return query{City: `a < b && \u003c`}, nil })),
-		tool.Must(tool.New("string", "", func(context.Context, struct{}) (string, error) { return file, nil })))
-	require.NoError(t, err)
-	for name, want := range map[string]string{"struct": `{"city":"a < b && \\u003c"}`, "string": file} {
-		got, err := box.Answer(t.Context(), message.NewToolCall("call_1", name, ""))
+	answer := func(made tool.Tool) string {
+		box, err := tool.NewToolbox(made)
 		require.NoError(t, err)
-		assert.Equal(t, want, got.Text())
+		got, err := box.Answer(t.Context(), message.NewToolCall("call_1", "f", ""))
+		require.NoError(t, err)
+		return got.Text()
+	}
+	returns := func(text string) tool.Tool {
+		return tool.Must(tool.New("f", "", func(context.Context, struct{}) (string, error) { return text, nil }))
+	}
+	code := tool.Must(tool.New("f", "", func(context.Context, struct{}) (query, error) { return query{City: `a < b && \u003c`}, nil }))
+	assert.Equal(t, `{"city":"a < b && \\u003c"}`, answer(code)) //nolint:testifylint // the spelling matters
+
+	texts := []string{`a \u003c b`, `{"a": "\u003c"}`, `["\u003c"]` + "\n"}
+	if direct, _ := code.Run(t.Context(), []byte("{}")); strings.Contains(direct, "<") {
+		texts = append(texts, `{"a":"\u003c"}`) // with json.Marshal in New, this could be a struct's JSON
+	}
+	for _, text := range texts {
+		assert.Equal(t, text, answer(returns(text)))
 	}
 }
