@@ -9,21 +9,22 @@ import (
 	"example.com/agent-workbook/shared/exercise"
 )
 
-// Require returns t with one change: each call first asks a Request, and is
-// answered with a Decision.
+// Require returns t with one change: before the tool runs, a person is asked. The
+// question is a Request, and the answer is a Decision.
 //
-//   - Approved, the tool runs as it was called.
+//   - Approved, the tool runs with the model's arguments.
 //   - Approved with Args, it runs with those in place of the model's. Its result
 //     or error also gives them, since the history still shows the model's.
-//   - Rejected, it does not run. The call fails with an ordinary error that
-//     says "rejected" and holds the Reason, so the model can tell the user.
+//   - Rejected, it does not run. The error is an ordinary one that says
+//     "rejected" and holds the Reason, so the model can tell the user.
 //
-// Errors of interrupt.Ask and of the tool are handed up, so that errors.Is finds
-// them. If percall.Call finds no call, it fails with graph.Halt(ErrSharedTask).
+// Errors of interrupt.Ask and of the tool are passed on, so that errors.Is finds
+// them. If percall.Call returns false, the tool call shares its task with others,
+// and the error is graph.Halt(ErrSharedTask).
 func Require(t tool.Tool) tool.Tool {
 	run := t.Run // the tool as it was: the new t.Run must not call itself
 	t.Run = func(ctx context.Context, args json.RawMessage) (string, error) {
-		// TODO: make sure that the call has a task to itself. See package percall.
+		// TODO: make sure that this tool call has a task to itself. See package percall.
 		// TODO: ask with package interrupt, and do what the person decided.
 		_ = run // TODO: call this where the tool may run.
 		return "", graph.Halt(exercise.Unsolved("12.4"))
