@@ -19,7 +19,8 @@ func TestTheManualsOwnProjectRunsOnASolvedCopy(t *testing.T) {
 	work, project := filepath.Join(home, "work"), filepath.Join(home, "myagent")
 	in.run(in.root, nil, "go", "install", "./scripts/workbook")
 	in.run(home, nil, in.tool(), "start")
-	in.run(work, nil, in.tool(), "skip", "1-9")
+	in.run(work, nil, in.tool(), "skip", "1-14")
+	in.run(work, nil, in.tool(), "skip", "16")
 
 	page, err := os.ReadFile(filepath.Join(in.root, "docs", "own-project.md"))
 	require.NoError(t, err)
