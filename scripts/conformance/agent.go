@@ -23,6 +23,7 @@ import (
 	"example.com/agent-workbook/lessons/07-structured-output/solution/forecast"
 	"example.com/agent-workbook/lessons/07-structured-output/solution/structured"
 	"example.com/agent-workbook/lessons/16-layers/solution/layer"
+	"example.com/agent-workbook/shared/exercise"
 )
 
 type agentSpec struct {
@@ -60,6 +61,9 @@ func (p agentPlayer) play(ctx context.Context, a action) (seen, error) {
 		run = conversation.In(g, p.store, a.Thread).Start(input)
 	}
 	w := watch(forecaster.WithUser(ctx, cmp.Or(a.UserID, "1")), run, p.streams, nil)
+	if p.layered && errors.Is(w.err, exercise.ErrUnsolved) {
+		return nil, fmt.Errorf("%w: %w", ErrNotReached, w.err)
+	}
 
 	updates, values := []map[string]spelledState{}, []int{}
 	for i, event := range w.events {

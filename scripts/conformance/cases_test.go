@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,7 +15,11 @@ func TestCases(t *testing.T) {
 	require.NoError(t, err)
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
-			if err := conformance.Replay(t.Context(), c, lesson, &store.Memory{}); err != nil {
+			err := conformance.Replay(t.Context(), c, lesson, &store.Memory{})
+			if errors.Is(err, conformance.ErrNotReached) {
+				t.Skip(err)
+			}
+			if err != nil {
 				t.Errorf("The runtime differs from the recording, in scripts/conformance/cases. %s\n%v", c.About, err)
 			}
 		})

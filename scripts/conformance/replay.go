@@ -18,6 +18,10 @@ const (
 	lessonOfLayers   = 16
 )
 
+// ErrNotReached means that a case was to be played through layers, and that an
+// exercise which those need is not solved yet.
+var ErrNotReached = errors.New("this case waits for lesson 16")
+
 // seen is what the runtime did in one action, by the keys of "expect".
 type seen map[string]any
 
