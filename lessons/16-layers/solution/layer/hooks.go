@@ -41,11 +41,14 @@ func (s *stack) has(hookOf func(Layer) Hook) bool {
 	return slices.ContainsFunc(s.layers, func(l Layer) bool { return hookOf(l) != nil })
 }
 
+// beforeTurnNode runs each BeforeTurn, outermost first, until one ends its
+// messages with a reply. Each sees the updates before it, and all are returned as
+// one. A hook's error, or the reducer's for its update, is put through blame.
 func (s *stack) beforeTurnNode(ctx context.Context, state chat.State) (chat.Update, error) {
 	return runHooks(ctx, state, slices.All(s.layers), beforeTurn, endsWithReply)
 }
 
-// admit says what follows the node BeforeTurnNode.
+// admit says what follows beforeTurnNode: s.end after a reply, or else the model.
 func (s *stack) admit(update chat.Update) []graph.Task {
 	if endsWithReply(update.Messages) {
 		return []graph.Task{{Node: s.end}}
@@ -53,6 +56,13 @@ func (s *stack) admit(update chat.Update) []graph.Task {
 	return []graph.Task{{Node: agent.ModelNode}}
 }
 
+// afterModelHooks is like beforeTurnNode for each AfterModel, but runs the
+// innermost first, and never stops early.
+func (s *stack) afterModelHooks(ctx context.Context, state chat.State) (chat.Update, error) {
+	return runHooks(ctx, state, slices.Backward(s.layers), afterModel, nil)
+}
+
+// afterTurnNode is afterModelHooks for each AfterTurn.
 func (s *stack) afterTurnNode(ctx context.Context, state chat.State) (chat.Update, error) {
 	return runHooks(ctx, state, slices.Backward(s.layers), afterTurn, nil)
 }

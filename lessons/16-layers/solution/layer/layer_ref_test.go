@@ -190,35 +190,7 @@ func TestTheLimitOnRoundsIsASetting(t *testing.T) {
 
 func nothing(context.Context, chat.State) (chat.Update, error) { return chat.Update{}, nil }
 
-func TestHooksRunInOrderAndOnceATurn(t *testing.T) {
-	a := layertest.New(t)
-	for _, name := range []string{"outer", "inner"} {
-		hook := func(when string) layer.Hook {
-			return func(context.Context, chat.State) (chat.Update, error) {
-				a.Note(name + " " + when)
-				return chat.Update{}, nil
-			}
-		}
-		a.Layers = append(a.Layers, layer.Layer{Name: name, BeforeTurn: hook("before"), AfterModel: hook("reply"), AfterTurn: hook("after")})
-	}
-	a.Layers = append(a.Layers, layer.Approve(layer.UnlessReadOnly))
-	_, err := a.Turn(calls("edit a"))
-	require.True(t, interrupt.Paused(err))
-	_, err = a.Answer(yes)
-	require.NoError(t, err)
-	assert.Equal(t, "outer before, inner before, inner reply, outer reply, edit a, inner reply, outer reply, inner after, outer after", a.Notes())
-}
-
-func TestAHooksFailureNamesItsLayer(t *testing.T) {
-	broken := func(context.Context, chat.State) (chat.Update, error) { return chat.Update{}, errBroken }
-	for _, l := range []layer.Layer{{Name: "a", BeforeTurn: broken}, {Name: "a", AfterModel: broken}, {Name: "a", AfterTurn: broken}} {
-		_, err := layertest.New(t, l).Turn()
-		assert.ErrorIs(t, err, errBroken)
-		assert.ErrorContains(t, err, `layer "a"`)
-	}
-}
-
-func TestRefusedInputNeverReachesTheModel(t *testing.T) {
+func TestARefusalEndsATurnThatNeedsATypedAnswer(t *testing.T) {
 	a := layertest.New(t)
 	a.Layers = []layer.Layer{
 		{Name: "guard", BeforeTurn: func(_ context.Context, state chat.State) (chat.Update, error) {

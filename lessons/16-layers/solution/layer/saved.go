@@ -44,7 +44,8 @@ func (s Saved[T]) Add(ctx context.Context, value T) error {
 	return write(ctx, chat.Update{Layers: map[string][]json.RawMessage{string(s): {data}}})
 }
 
-// All returns the entries that state holds, oldest first.
+// All returns the entries that state holds, oldest first. If one does not decode,
+// or has a later format than SavedFormat, it fails with an error that names s.
 func (s Saved[T]) All(state chat.State) ([]T, error) {
 	var values []T
 	for _, data := range state.Layers[string(s)] {
@@ -62,6 +63,7 @@ func (s Saved[T]) All(state chat.State) ([]T, error) {
 }
 
 // Last returns the newest entry that state holds, or the zero T if there is none.
+// It fails as All does.
 func (s Saved[T]) Last(state chat.State) (T, error) {
 	entries := state.Layers[string(s)]
 	state.Layers = map[string][]json.RawMessage{string(s): entries[max(len(entries)-1, 0):]}
@@ -101,7 +103,8 @@ func scoped(node chat.Node) chat.Node {
 	}
 }
 
-// scopeOf fails under a graph that Build did not make, even inside one that it did.
+// scopeOf returns the scope that scoped put in ctx. It fails under a graph that
+// Build did not make, even inside one that it did.
 func scopeOf(ctx context.Context) (scope, error) {
 	s, ok := ctx.Value(scopeKey{}).(scope)
 	if !ok || len(graph.Running(ctx)) != len(graph.Running(s.node)) {
@@ -110,6 +113,8 @@ func scopeOf(ctx context.Context) (scope, error) {
 	return s, nil
 }
 
+// write adds update to those of the task under ctx, and fails if scopeOf does.
+// It may be called from several goroutines.
 func write(ctx context.Context, update chat.Update) error {
 	s, err := scopeOf(ctx)
 	if err != nil {

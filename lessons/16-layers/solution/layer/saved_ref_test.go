@@ -2,10 +2,7 @@ package layer_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -20,39 +17,10 @@ import (
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/store"
-	"example.com/agent-workbook/lessons/12-interrupts/solution/interrupt"
 	"example.com/agent-workbook/lessons/13-time-travel/solution/timetravel"
 	"example.com/agent-workbook/lessons/16-layers/solution/internal/layertest"
 	"example.com/agent-workbook/lessons/16-layers/solution/layer"
 )
-
-const paths layer.Saved[string] = "paths"
-
-// notePaths has each tool of a save its path, and answer with the paths saved before.
-func notePaths(a *layertest.Agent) {
-	a.Work = func(ctx context.Context, _, path string) (string, error) {
-		call, _ := layer.CallFrom(ctx)
-		before, err := paths.All(call.State)
-		return fmt.Sprint(before), errors.Join(err, paths.Add(ctx, path))
-	}
-}
-
-func pathsIn(t *testing.T, state chat.State) string {
-	all, err := paths.All(state)
-	require.NoError(t, err)
-	return strings.Join(all, " ")
-}
-
-func TestLaterCallsSeeEveryEntryOfEarlierOnes(t *testing.T) {
-	a := layertest.New(t)
-	notePaths(a)
-	state, err := a.Turn(calls("read a", "read b", "edit c", "edit d"))
-	require.NoError(t, err)
-	assert.Equal(t, "[] [] [a b] [a b c]", strings.Join([]string{state.Messages[2].Text(), state.Messages[3].Text(), state.Messages[4].Text(), state.Messages[5].Text()}, " "))
-	newest, err := paths.Last(state)
-	require.NoError(t, err)
-	assert.Equal(t, "d", newest)
-}
 
 func TestEntriesFollowForks(t *testing.T) {
 	a := layertest.New(t)
@@ -88,39 +56,6 @@ func TestEntriesSurviveSnapshotsByAnAgentWithoutTheLayer(t *testing.T) {
 	state, err := a.Turn()
 	require.NoError(t, err)
 	assert.Equal(t, "a b", pathsIn(t, state))
-}
-
-func TestAPausedTaskSavesItsEntryOnce(t *testing.T) {
-	a := layertest.New(t, aroundCall("paths", func(ctx context.Context, call layer.Call, next layer.Handler) (layer.Result, error) {
-		assert.NoError(t, paths.Add(ctx, call.ID))
-		return next(ctx, call)
-	}), layer.Approve(layer.UnlessReadOnly))
-	_, err := a.Turn(calls("edit a"))
-	require.True(t, interrupt.Paused(err))
-	state, err := a.Answer(yes)
-	require.NoError(t, err)
-	assert.Equal(t, "call_1", pathsIn(t, state))
-}
-
-func TestAddRefusesAContextThatIsNotALayers(t *testing.T) {
-	assert.ErrorContains(t, paths.Add(t.Context(), "a"), "no step to save in")
-
-	inner := layertest.New(t)
-	notePaths(inner)
-	inner.Script(calls("edit a"))
-	plain, err := agent.Compile(inner.Config)
-	require.NoError(t, err)
-	state, err := layertest.New(t, layer.SubAgent("helper", "", plain)).Turn(calls(`ask_helper {"request":"Edit."}`))
-	require.NoError(t, err)
-	assert.Empty(t, pathsIn(t, state))
-	assert.Contains(t, message.Transcript(inner.Requests()[1].Messages), "no step to save in")
-}
-
-func TestUnreadableEntriesAreNamed(t *testing.T) {
-	for data, want := range map[string]string{`{"v":2,"value":{}}`: "newer program", `{"v":1,"value":7}`: `entry of "paths"`} {
-		_, err := paths.Last(chat.State{Layers: map[string][]json.RawMessage{"paths": {[]byte(data)}}})
-		assert.ErrorContains(t, err, want)
-	}
 }
 
 // The sample holds the records of a thread in format 1, paused before its last

@@ -36,7 +36,7 @@ func (s *stack) modelNode(ctx context.Context, state chat.State) (chat.Update, e
 		return update, nil
 	}
 	state.Messages = slices.Concat(state.Messages, update.Messages)
-	more, err := runHooks(ctx, state, slices.Backward(s.layers), afterModel, nil)
+	more, err := s.afterModelHooks(ctx, state)
 	return combine(update, more), err
 }
 
