@@ -36,14 +36,20 @@ func TestExercise1_SendsALineAndPrintsTheReply(t *testing.T) {
 	p.Exits(0)
 }
 
-func TestExercise1_ReportsAnError(t *testing.T) {
+func TestExercise1_PromptsAndReportsAnError(t *testing.T) {
 	x := exercisetest.Begin(t)
+	promptsAndReportsAnError(x)
+}
+
+func promptsAndReportsAnError(x *exercisetest.T) {
 	x.Why("A wrong key or model name is the first thing that you meet on a real server. Only the error's text tells you which it is.")
 	p, _ := ask(x, agenttest.NewDesk(x))
 	cause := fmt.Sprintf("This key is not valid in %s.", x.City())
 	p.Reply(mock.Reply{Status: 401, Error: cause})
-	p.Prints(cause)
 	p.Exits(1)
+	p.Printed(cause)
+	x.Why("Without a prompt, a program that waits for a line looks as if it has hung.")
+	p.Printed("> ")
 }
 
 func TestExercise2_SendsTheWholeConversation(t *testing.T) {
@@ -65,6 +71,12 @@ func TestExercise2_SendsTheWholeConversation(t *testing.T) {
 
 func TestExercise2_SkipsAnEmptyLine(t *testing.T) {
 	x := exercisetest.Begin(t)
+	keepsTheEarlierRules(x)
+}
+
+// keepsTheEarlierRules is part of every later exercise, since each rewrites the loop.
+func keepsTheEarlierRules(x *exercisetest.T) {
+	promptsAndReportsAnError(x)
 	x.Why("People press Enter by accident. An empty line should not be sent, and should not end the conversation.")
 	p := agenttest.NewDesk(x).Start()
 	first, second := p.Question(), p.Question()
@@ -151,6 +163,9 @@ func TestExercise3_AnswersEveryCall(t *testing.T) {
 	p.Request(asked, assistant(calls(invented, known)), result(invented, invented.Name), result(known, name))
 	p.Answer()
 	p.Exits(0)
+	x.Why("An agent acts for you, so you should see what it does. Print the tool's name at each call.")
+	p.Printed("list_files")
+	keepsTheEarlierRules(x)
 }
 
 func TestExercise4_ReadsTheFileThatTheModelNames(t *testing.T) {
@@ -175,6 +190,9 @@ func TestExercise4_ReadsTheFileThatTheModelNames(t *testing.T) {
 	}
 	p.Answer()
 	p.Exits(0)
+	x.Why("An agent acts for you, so you should see what it does. Print the tool's name at each call.")
+	p.Printed("read_file")
+	keepsTheEarlierRules(x)
 }
 
 func TestExercise4_TellsTheModelWhatFailed(t *testing.T) {
