@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"net/http"
+	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -71,12 +72,12 @@ func (e *exchange) calls() []message.ToolCall {
 // whole rewrites a response that was not streamed. What go-openai can read of the
 // body besides, such as its id, stays.
 func (e *exchange) whole(response *http.Response, body []byte) (*http.Response, error) {
-	var text string
+	var text strings.Builder
 	for piece, err := range e.pieces(response) {
 		if err != nil {
 			return nil, err
 		}
-		text += piece.Text
+		text.WriteString(piece.Text)
 	}
 	var out openai.ChatCompletionResponse
 	_ = json.Unmarshal(body, &out) // the fields that matter are set below
@@ -89,7 +90,7 @@ func (e *exchange) whole(response *http.Response, body []byte) (*http.Response, 
 		m := &out.Choices[0].Message
 		m.Role, m.ReasoningContent, m.ToolCalls = "assistant", e.reasoning.String(), nil
 		if len(m.MultiContent) == 0 {
-			m.Content, m.MultiContent = text, nil
+			m.Content, m.MultiContent = text.String(), nil
 		}
 		for _, call := range e.calls() {
 			function := openai.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.InvalidArgs, string(call.Args))}
