@@ -19,7 +19,7 @@ func ExampleLister() {
 	if err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	file, err := sqlite.Open(ctx, filepath.Join(dir, "threads.db"))
 	if err != nil {
 		panic(err)
