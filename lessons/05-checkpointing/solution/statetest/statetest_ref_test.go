@@ -37,7 +37,7 @@ func TestEachKindOfChangeIsNamed(t *testing.T) {
 		Secret string `json:"-"`
 	}
 	for want, err := range map[string]error{
-		`value[0].lost was 2, and came back as 0`:                        statetest.Check([]*inner{{1, 2}}),
+		`value[0].lost was 2, and came back as 0`:                        statetest.Check([]*inner{{Kept: 1, lost: 2}}),
 		`value["n"] was 1 (int), and came back as 1 (float64)`:           statetest.Check(map[string]any{"n": 1}),
 		`value.Secret was "x", and came back as ""`:                      statetest.Check(skipped{"x"}),
 		`(statetest_test.inner), and came back as map[string]interface `: statetest.Check[any](inner{}),
