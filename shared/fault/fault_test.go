@@ -11,14 +11,11 @@ import (
 )
 
 func ExampleRead() {
-	for status, body := range map[int]string{
-		400: `[{"error":{"code":400,"message":"API key not valid."}}]`,
-		502: `<html><head><title>502 Bad Gateway</title></head><body>nginx</body></html>`,
-	} {
-		failure := fault.Read([]byte(body), status)
-		fmt.Printf("%s: %v\n", failure.ErrorKind(), failure)
-	}
-	// Unordered output:
+	key := fault.Read([]byte(`[{"error":{"code":400,"message":"API key not valid."}}]`), 400)
+	fmt.Printf("%s: %v\n", key.ErrorKind(), key)
+	page := fault.Read([]byte(`<html><head><title>502 Bad Gateway</title></head><body>nginx</body></html>`), 502)
+	fmt.Printf("%s: %v\n", page.ErrorKind(), page)
+	// Output:
 	// auth: API key not valid.
 	// server: the server sent a web page titled "502 Bad Gateway", not a reply
 }
