@@ -145,3 +145,8 @@ func TestExercise6_CarriesOnBetweenTwoCalls(t *testing.T) {
 	p.Answer()
 	p.Exits(0)
 }
+
+func TestExercise6_StillWorksAsInLesson00(t *testing.T) {
+	x := exercisetest.Begin(t)
+	newDesk(x).StillAnAgent()
+}

@@ -138,3 +138,8 @@ func TestExercise6_CtrlCAtThePromptEndsTheProgram(t *testing.T) {
 	p.Interrupt()
 	p.Ends()
 }
+
+func TestExercise6_StillWorksAsInLesson00(t *testing.T) {
+	x := exercisetest.Begin(t)
+	newDesk(x).StillAnAgent()
+}

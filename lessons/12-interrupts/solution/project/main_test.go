@@ -157,3 +157,8 @@ func TestExercise6_StaysInsideTheFolder(t *testing.T) {
 	}
 	desk.Holds("../out.txt", nil, "Your program wrote outside its folder.")
 }
+
+func TestExercise6_StillWorksAsInLesson00(t *testing.T) {
+	x := exercisetest.Begin(t)
+	newDesk(x).StillAnAgent()
+}
