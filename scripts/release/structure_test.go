@@ -2,6 +2,7 @@ package release
 
 import (
 	"go/ast"
+	"go/types"
 	"io/fs"
 	"path"
 	"regexp"
@@ -61,12 +62,28 @@ func TestTheManualGivesEachPackageItsRole(t *testing.T) {
 
 func TestRuntimeImportsOnlyRuntime(t *testing.T) {
 	role := roles(t)
+	var crossings []string
 	for _, s := range sources(t, "lessons", "shared", "internal") {
 		for _, imported := range s.imports() {
-			if folder, ours := strings.CutPrefix(imported, module); ours && !s.isTest() && role[s.dir()] == "runtime" {
-				assert.Equal(t, "runtime", role[folder], "%s imports %s", s.name, folder)
+			if folder, ours := strings.CutPrefix(imported, module); ours && !s.isTest() && role[s.dir()] == "runtime" && role[folder] != "runtime" {
+				crossings = append(crossings, s.name+" imports "+path.Base(folder))
 			}
 		}
+	}
+	// docs/architecture.md gives the reason for the one exception.
+	assert.Equal(t, []string{"lessons/14-subgraphs/solution/supervisor/desk.go imports weatherdesk"}, crossings)
+}
+
+func TestEveryErrorKindIsNamedInOnePlace(t *testing.T) {
+	for _, s := range sources(t, "lessons", "shared", "internal") {
+		ast.Inspect(s.File, func(node ast.Node) bool {
+			if call, ok := node.(*ast.CallExpr); ok && types.ExprString(call.Fun) == "errkind.New" {
+				if literal, ok := call.Args[0].(*ast.BasicLit); ok {
+					t.Errorf("%s: use a constant of shared/errkind/kinds.go for the kind %s", s.name, literal.Value)
+				}
+			}
+			return !s.isTest()
+		})
 	}
 }
 

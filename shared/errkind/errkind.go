@@ -26,18 +26,18 @@ func Of(err error) string {
 	var named interface{ ErrorKind() string }
 	switch {
 	case errors.As(err, &named):
-		if named.ErrorKind() == "paused" {
+		if named.ErrorKind() == Paused {
 			if failures := besidePauses(err); failures != nil {
 				return Of(failures)
 			}
 		}
 		return named.ErrorKind()
 	case errors.Is(err, context.Canceled):
-		return "cancelled"
+		return Cancelled
 	case errors.Is(err, context.DeadlineExceeded):
-		return "timeout"
+		return Timeout
 	default:
-		return "error"
+		return Other
 	}
 }
 
@@ -45,7 +45,7 @@ func Of(err error) string {
 func besidePauses(err error) error {
 	switch e := err.(type) { //nolint:errorlint // this walks the tree itself
 	case interface{ ErrorKind() string }:
-		if e.ErrorKind() == "paused" {
+		if e.ErrorKind() == Paused {
 			return nil
 		}
 	case interface{ Unwrap() []error }:

@@ -22,3 +22,12 @@ func TestOfLooksThroughWrapping(t *testing.T) {
 		assert.Equal(t, want, errkind.Of(err))
 	}
 }
+
+func ExampleOf() {
+	errBusy := errkind.New(errkind.Busy, "this thread is running")
+	fmt.Println(errkind.Of(fmt.Errorf("turn 3: %w", errBusy)))
+	fmt.Println(errkind.Of(context.DeadlineExceeded))
+	// Output:
+	// busy
+	// timeout
+}

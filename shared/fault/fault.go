@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/agent-workbook/shared/errkind"
 )
 
 // Failure is what a server said about an error, whatever shape it came in.
@@ -38,17 +40,17 @@ func (f Failure) ErrorKind() string {
 	}
 	switch {
 	case f.Code == "context_length_exceeded", f.Type == "exceed_context_size_error", SaysTooLong(f.Message):
-		return "context_length"
+		return errkind.ContextLength
 	case status == http.StatusPaymentRequired, f.Code == "insufficient_quota", f.Type == "insufficient_quota":
-		return "quota"
+		return errkind.Quota
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return "auth"
+		return errkind.Auth
 	case status == http.StatusTooManyRequests:
-		return "rate_limit"
+		return errkind.RateLimit
 	case status >= 400 && status < 500 && status != http.StatusRequestTimeout && status != http.StatusConflict:
-		return "bad_request"
+		return errkind.BadRequest
 	}
-	return "server"
+	return errkind.Server
 }
 
 // tooLong covers the wordings that LiteLLM's and pi's lists of overflow errors hold.

@@ -51,7 +51,7 @@ func (s *Session) connect(getenv func(string) string) error {
 		e.BaseURL = defaultBaseURL
 	}
 	if err := errors.Join(checkKey(e.APIKey), checkModel(e.Model), checkBaseURL(e.BaseURL)); err != nil {
-		return errkind.New("config", err.Error())
+		return errkind.New(errkind.Config, err.Error())
 	}
 	s.secret = secret(e.APIKey)
 	s.live = newLiveTransport(e)

@@ -14,6 +14,8 @@ package message
 import (
 	"encoding/json"
 	"fmt"
+
+	"example.com/agent-workbook/shared/errkind"
 )
 
 // Role says which side of a chat page a message is on.
@@ -88,4 +90,4 @@ type FieldError struct {
 func (e *FieldError) Error() string { return fmt.Sprintf("%s: %s", e.Field, e.Problem) }
 
 // ErrorKind names the failure for programs.
-func (e *FieldError) ErrorKind() string { return "bad_message" }
+func (e *FieldError) ErrorKind() string { return errkind.BadMessage }

@@ -9,7 +9,7 @@ import (
 )
 
 // ErrTruncated means that a stream ended before its reply did.
-var ErrTruncated = errkind.New("truncated", "the model's reply stopped halfway: ask again")
+var ErrTruncated = errkind.New(errkind.Truncated, "the model's reply stopped halfway: ask again")
 
 // Cause is why a server stopped a reply before its end.
 type Cause int

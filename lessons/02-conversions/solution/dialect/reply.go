@@ -23,7 +23,7 @@ const MaxReplyBytes = 32 << 20
 const maxErrorBytes = 1 << 20
 
 // ErrTooLarge means that a server went on sending past [MaxReplyBytes].
-var ErrTooLarge = errkind.New("reply_too_large",
+var ErrTooLarge = errkind.New(errkind.ReplyTooLarge,
 	fmt.Sprintf("the model's reply is over the limit of %d MiB: check that the URL is a model server's", MaxReplyBytes>>20))
 
 // Reply is what has arrived of one response. The zero value is ready to [Reply.Read].

@@ -33,7 +33,7 @@ import (
 const MaxBytes = 64 << 20
 
 // ErrTooLarge means that a file is longer than MaxBytes.
-var ErrTooLarge = errkind.New("too_large", fmt.Sprintf("the file is over the limit of %d MiB: split it, or take out embedded images", MaxBytes>>20))
+var ErrTooLarge = errkind.New(errkind.TooLarge, fmt.Sprintf("the file is over the limit of %d MiB: split it, or take out embedded images", MaxBytes>>20))
 
 // Error says where a file cannot be read, and why.
 type Error struct {
@@ -53,7 +53,7 @@ func (e *Error) Error() string {
 }
 
 // ErrorKind names the failure for programs.
-func (e *Error) ErrorKind() string { return "bad_history" }
+func (e *Error) ErrorKind() string { return errkind.BadHistory }
 
 // ReadFile is Read for the file at path. Its errors name the file.
 func ReadFile(path string) ([]message.SerializedMessage, error) {

@@ -24,7 +24,7 @@ import (
 type Model func(ctx context.Context, request Request) (message.AIMessage, error)
 
 // ErrEmpty means that a model's reply held nothing to use.
-var ErrEmpty = errkind.New("empty", "the model sent an empty reply: ask again, or try another model")
+var ErrEmpty = errkind.New(errkind.Empty, "the model sent an empty reply: ask again, or try another model")
 
 // Request is one call of a model. Only Messages is required.
 type Request struct {

@@ -13,8 +13,8 @@ const All = "__remove_all__"
 
 // The ways in which an update's messages can be wrong.
 var (
-	ErrNoID      = errkind.New("no_id", "a message has no id: make the update with chat.Add")
-	ErrUnknownID = errkind.New("unknown_id", "no message has this id")
+	ErrNoID      = errkind.New(errkind.NoID, "a message has no id: make the update with chat.Add")
+	ErrUnknownID = errkind.New(errkind.UnknownID, "no message has this id")
 )
 
 // Remove stands among an update's messages and removes the one with its id.

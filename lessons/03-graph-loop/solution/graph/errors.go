@@ -10,9 +10,9 @@ import (
 
 // The ways in which a graph itself can fail. Test for them with errors.Is.
 var (
-	ErrInvalid     = errkind.New("invalid_graph", "invalid graph")
-	ErrUnknownNode = errkind.New("unknown_node", "unknown node")
-	ErrStepLimit   = errkind.New("step_limit", "step limit reached")
+	ErrInvalid     = errkind.New(errkind.InvalidGraph, "invalid graph")
+	ErrUnknownNode = errkind.New(errkind.UnknownNode, "unknown node")
+	ErrStepLimit   = errkind.New(errkind.StepLimit, "step limit reached")
 )
 
 // NodeError is the failure of a node's own code.

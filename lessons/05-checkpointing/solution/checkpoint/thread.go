@@ -26,7 +26,7 @@ import (
 )
 
 // ErrNoCheckpoint means that a thread lacks the checkpoint that was asked for.
-var ErrNoCheckpoint = errkind.New("no_checkpoint", "no such checkpoint")
+var ErrNoCheckpoint = errkind.New(errkind.NoCheckpoint, "no such checkpoint")
 
 // Thread names one saved line of runs of a graph. It holds no state of its
 // own, so it is cheap to make and to copy.

@@ -15,7 +15,7 @@ import (
 
 // ErrNotAFile means that -db names a server. It does not quote the name, which
 // may hold a password.
-var ErrNotAFile = errkind.New("config",
+var ErrNotAFile = errkind.New(errkind.Config,
 	"-db is a URL or a connection string, but this program takes a SQLite file, such as threads.db; Postgres comes in lesson 15")
 
 // serverName matches URLs, connection strings and USER:PASSWORD@HOST, even mistyped.

@@ -48,9 +48,9 @@ const patience = 10 * time.Second
 
 // The ways in which a file can be refused. It is left as it was.
 var (
-	ErrNotOurs     = errkind.New("not_our_database", "not a database of threads: name another file")
-	ErrNewerFormat = errkind.New("newer_format", "written by a newer version of this program: update it, or name another file")
-	ErrDamaged     = errkind.New("damaged_database", "cut short or damaged: restore it from a backup, or name another file")
+	ErrNotOurs     = errkind.New(errkind.NotOurDatabase, "not a database of threads: name another file")
+	ErrNewerFormat = errkind.New(errkind.NewerFormat, "written by a newer version of this program: update it, or name another file")
+	ErrDamaged     = errkind.New(errkind.DamagedDatabase, "cut short or damaged: restore it from a backup, or name another file")
 )
 
 // Store is a store.Store in one file.

@@ -43,13 +43,13 @@ type Store interface {
 const Newest int64 = 1<<63 - 1
 
 // ErrConflict means that someone else wrote to the thread first.
-var ErrConflict = errkind.New("conflict", "another run wrote to this thread first: load it again and retry")
+var ErrConflict = errkind.New(errkind.Conflict, "another run wrote to this thread first: load it again and retry")
 
 // MaxThreadID is the length of the longest thread id, in bytes.
 const MaxThreadID = 256
 
 // ErrBadThreadID means that a thread id is empty or too long.
-var ErrBadThreadID = errkind.New("bad_thread_id", fmt.Sprintf("a thread id must be 1 to %d bytes long", MaxThreadID))
+var ErrBadThreadID = errkind.New(errkind.BadThreadID, fmt.Sprintf("a thread id must be 1 to %d bytes long", MaxThreadID))
 
 // CheckThreadID fails with ErrBadThreadID unless id can name a thread.
 func CheckThreadID(id string) error {

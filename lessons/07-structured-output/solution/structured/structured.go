@@ -35,7 +35,7 @@ const ToolName = "ResponseFormat"
 const MaxAttempts = 3
 
 // ErrNoResponse means that a turn has no valid answer.
-var ErrNoResponse = errkind.New("no_structured_response", "no structured response")
+var ErrNoResponse = errkind.New(errkind.NoStructuredResponse, "no structured response")
 
 // Format is the shape that an answer must have. Make one with FormatOf.
 type Format struct {

@@ -17,8 +17,8 @@ import (
 
 // The ways in which a run can be kept from a thread.
 var (
-	ErrBusy = errkind.New("busy", "this thread is running: wait for its answer, then send again")
-	ErrLost = errkind.New("lease_lost", "this run no longer holds its thread: send the message again")
+	ErrBusy = errkind.New(errkind.Busy, "this thread is running: wait for its answer, then send again")
+	ErrLost = errkind.New(errkind.LeaseLost, "this run no longer holds its thread: send the message again")
 )
 
 // Leaser hands out threads. It may be called from several goroutines. The

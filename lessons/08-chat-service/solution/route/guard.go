@@ -28,14 +28,14 @@ func setHeaders(h http.Header) {
 func (s *Server) guard(r *http.Request) error {
 	// A site can also point its own name at 127.0.0.1. Only Host gives that away.
 	if !s.serves(r) {
-		return errkind.New("forbidden", fmt.Sprintf("this server does not serve the host %.100q: use localhost, or start it with -host NAME", r.Host))
+		return errkind.New(errkind.Forbidden, fmt.Sprintf("this server does not serve the host %.100q: use localhost, or start it with -host NAME", r.Host))
 	}
 	checked := *r
 	if strings.HasPrefix(r.URL.Path, "/api/") {
 		checked.Method = http.MethodPost // the check lets every GET through, and threads are private
 	}
 	if new(http.CrossOriginProtection).Check(&checked) != nil {
-		return errkind.New("forbidden", "requests from other sites are refused: use this server's own page")
+		return errkind.New(errkind.Forbidden, "requests from other sites are refused: use this server's own page")
 	}
 	if r.ContentLength > MaxRequestBytes {
 		return ErrTooLarge
@@ -92,8 +92,8 @@ func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) error {
 	methods := []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 	allowed := strings.Join(slices.DeleteFunc(methods, func(method string) bool { return !takes(method) }), ", ")
 	if allowed == "" {
-		return errkind.New("not_found", fmt.Sprintf("there is no route %.100q: docs/service.md lists them", r.URL.Path))
+		return errkind.New(errkind.NotFound, fmt.Sprintf("there is no route %.100q: docs/service.md lists them", r.URL.Path))
 	}
 	w.Header().Set("Allow", allowed)
-	return errkind.New("bad_method", fmt.Sprintf("this route takes %s, not %.20s", allowed, r.Method))
+	return errkind.New(errkind.BadMethod, fmt.Sprintf("this route takes %s, not %.20s", allowed, r.Method))
 }

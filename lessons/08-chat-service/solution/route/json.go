@@ -26,7 +26,7 @@ type ChatRequest struct {
 const MaxRequestBytes = 8 << 20
 
 // ErrTooLarge means that a body is over MaxRequestBytes.
-var ErrTooLarge = errkind.New("too_large", fmt.Sprintf(
+var ErrTooLarge = errkind.New(errkind.TooLarge, fmt.Sprintf(
 	"the request is over the limit of %d MiB: send a smaller image, or only the newest message", MaxRequestBytes>>20))
 
 // ReadJSON reads a request's body, which must be one JSON value in UTF-8. Keys

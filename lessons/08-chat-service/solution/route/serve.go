@@ -13,7 +13,7 @@ import (
 )
 
 // ErrShuttingDown is the cause with which a shutdown cancels runs.
-var ErrShuttingDown = errkind.New("unavailable", "the server is shutting down: send the message again when it is back")
+var ErrShuttingDown = errkind.New(errkind.Unavailable, "the server is shutting down: send the message again when it is back")
 
 // Serve answers on listener until ctx ends. Then it takes no more requests, gives
 // runs the time of grace to finish, cancels the rest, and waits while they save

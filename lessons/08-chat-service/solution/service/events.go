@@ -33,7 +33,7 @@ const (
 )
 
 // ErrNoAnswer means that a turn is over and has no reply to show.
-var ErrNoAnswer = errkind.New("no_answer", "this turn ended without an answer: ask in a new message")
+var ErrNoAnswer = errkind.New(errkind.NoAnswer, "this turn ended without an answer: ask in a new message")
 
 // NewEvent returns the event whose data is value, as JSON.
 func NewEvent[T any](name string, value T) (Event, error) {

@@ -16,14 +16,14 @@ type Kind string
 
 // The kinds of failure.
 const (
-	ContextLength Kind = "context_length" // the request is too long for the model
-	Quota         Kind = "quota"          // the account is out of credit
-	Auth          Kind = "auth"           // the key was refused
-	RateLimit     Kind = "rate_limit"     // too many requests for now
-	Server        Kind = "server"         // the server failed, or was not reached
-	BadRequest    Kind = "bad_request"    // the server will never take this request
-	Truncated     Kind = "truncated"      // the reply stopped before its end
-	Empty         Kind = "empty"          // the reply ended, and held nothing
+	ContextLength Kind = errkind.ContextLength // the request is too long for the model
+	Quota         Kind = errkind.Quota         // the account is out of credit
+	Auth          Kind = errkind.Auth          // the key was refused
+	RateLimit     Kind = errkind.RateLimit     // too many requests for now
+	Server        Kind = errkind.Server        // the server failed, or was not reached
+	BadRequest    Kind = errkind.BadRequest    // the server will never take this request
+	Truncated     Kind = errkind.Truncated     // the reply stopped before its end
+	Empty         Kind = errkind.Empty         // the reply ended, and held nothing
 )
 
 var advice = map[Kind]string{
@@ -38,7 +38,7 @@ var advice = map[Kind]string{
 }
 
 // ErrBudget means that a model made by [Budget] has spent its tokens.
-var ErrBudget = errkind.New("budget", "the token budget is spent: raise it to carry on")
+var ErrBudget = errkind.New(errkind.Budget, "the token budget is spent: raise it to carry on")
 
 // Error is a failed call of a model.
 type Error struct {

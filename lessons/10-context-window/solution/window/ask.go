@@ -27,7 +27,7 @@ func (o Options) Ask(ctx context.Context, model llm.Model, request llm.Request, 
 	k := summaryKeeper{model: model, budget: o.Budget, room: room, longest: longest}
 
 	// A task that fails has no update, so it keeps its summary in a task note.
-	const kind = "summary"
+	const kind = "summary.1" // the number is the version of its format
 	place, saved := checkpoint.Here(ctx)
 	if saved {
 		notes, err := checkpoint.Notes[*chat.Summary](place, kind)

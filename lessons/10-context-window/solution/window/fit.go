@@ -20,10 +20,10 @@ const MinResult = 32
 const MaxShrinks = 5
 
 // ErrCannotFit means that even the smallest request is over the budget.
-var ErrCannotFit = errkind.New("context_length", "the request cannot fit")
+var ErrCannotFit = errkind.New(errkind.ContextLength, "the request cannot fit")
 
 // IsOverflow reports whether err says that a request was too long.
-func IsOverflow(err error) bool { return errkind.Of(err) == "context_length" }
+func IsOverflow(err error) bool { return errkind.Of(err) == errkind.ContextLength }
 
 // Fit returns request within budget tokens. A request that fits is not changed.
 // In any other, no tool result may take over half of the room, and the messages

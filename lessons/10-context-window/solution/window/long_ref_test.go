@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -128,6 +129,24 @@ func TestASummaryInTheMiddleOfATurnOutlivesAFailedReply(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, paid, r.summaries)
 	assert.NotNil(t, state.Summary)
+}
+
+func TestResumesTheKeptSampleOfASummaryNote(t *testing.T) {
+	sample, err := os.ReadFile("testdata/summary-v1.jsonl")
+	require.NoError(t, err)
+	thread := (&reader{window: budget, fail: func(bool) error { return nil }}).thread(t, nil)
+	for line := range strings.Lines(string(sample)) {
+		var kept struct {
+			store.Record
+			Data json.RawMessage
+		}
+		require.NoError(t, json.Unmarshal([]byte(line), &kept))
+		kept.Record.Data = kept.Data
+		require.NoError(t, thread.Store.Append(t.Context(), thread.ID, kept.Record))
+	}
+	state, err := thread.Resume().Final(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, &chat.Summary{Text: "They said hello.", Through: "m2"}, state.Summary)
 }
 
 func TestRoundsThatAreLeftOutAreReported(t *testing.T) {

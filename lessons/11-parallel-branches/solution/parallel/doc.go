@@ -14,10 +14,10 @@ import (
 )
 
 // ErrTwoWriters means that two tasks of one step overwrote the same field.
-var ErrTwoWriters = errkind.New("conflict", "two writers of one field")
+var ErrTwoWriters = errkind.New(errkind.Conflict, "two writers of one field")
 
 // ErrNoInput means that a Worker was reached by an edge that sent it nothing.
-var ErrNoInput = errkind.New("no_input", "this task has no input: lead to its node with FanOut or Send")
+var ErrNoInput = errkind.New(errkind.NoInput, "this task has no input: lead to its node with FanOut or Send")
 
 // Outcome is how one piece of work ended.
 type Outcome[R any] struct {

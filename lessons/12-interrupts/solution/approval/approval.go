@@ -31,4 +31,4 @@ func (d Decision) ArgsJSON() (json.RawMessage, error) {
 
 // ErrSharedTask means that a call that needs approval is not alone in its task.
 // The calls before it would run again after the pause.
-var ErrSharedTask = errkind.New("shared_task", "approval needs a task for each call: use percall.Split on the agent")
+var ErrSharedTask = errkind.New(errkind.SharedTask, "approval needs a task for each call: use percall.Split on the agent")

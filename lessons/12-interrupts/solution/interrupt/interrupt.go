@@ -24,13 +24,13 @@ import (
 )
 
 // ErrPaused ends a run that is waiting for a person. Test for it with Paused.
-var ErrPaused = errkind.New("paused", "paused")
+var ErrPaused = errkind.New(errkind.Paused, "paused")
 
 // The ways in which asking or answering can go wrong.
 var (
-	ErrNoThread        = errkind.New("no_thread", "there is no thread to save the question in: run the graph on a checkpoint.Thread")
-	ErrUnknownQuestion = errkind.New("unknown_question", "no such question is waiting")
-	ErrBadAnswer       = errkind.New("bad_answer", "the answer does not fit the question")
+	ErrNoThread        = errkind.New(errkind.NoThread, "there is no thread to save the question in: run the graph on a checkpoint.Thread")
+	ErrUnknownQuestion = errkind.New(errkind.UnknownQuestion, "no such question is waiting")
+	ErrBadAnswer       = errkind.New(errkind.BadAnswer, "the answer does not fit the question")
 )
 
 // Paused reports whether err is a pause and nothing else. A step in which one

@@ -27,7 +27,7 @@ type Entry[S, U any] struct {
 }
 
 // ErrAmbiguous means that several nodes could be the last to have run.
-var ErrAmbiguous = errkind.New("ambiguous_node", "several nodes ran in that step: name the one to edit as")
+var ErrAmbiguous = errkind.New(errkind.AmbiguousNode, "several nodes ran in that step: name the one to edit as")
 
 // Unknown returns the error for a checkpoint that thread does not have.
 func Unknown[S, U any](thread checkpoint.Thread[S, U], id int64) error {

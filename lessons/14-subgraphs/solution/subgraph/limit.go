@@ -21,7 +21,7 @@ const (
 )
 
 // ErrTooDeep means that graphs nest deeper than MaxDepth, or spread as if they would.
-var ErrTooDeep = errkind.New("too_deep", "subgraphs nest too deep")
+var ErrTooDeep = errkind.New(errkind.TooDeep, "subgraphs nest too deep")
 
 // nest is an outermost child and all that runs inside it.
 type nest struct {

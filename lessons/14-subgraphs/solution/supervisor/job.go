@@ -22,7 +22,7 @@ var (
 
 // ErrSharedTask means that a call of an agent is not alone in its task. After a
 // pause in that agent, the calls before it would run again.
-var ErrSharedTask = errkind.New("shared_task", "an agent as a tool needs a task for each call: use percall.Split on the supervisor")
+var ErrSharedTask = errkind.New(errkind.SharedTask, "an agent as a tool needs a task for each call: use percall.Split on the supervisor")
 
 // Answer returns what an agent's run came to: its structured response if it has
 // one, and otherwise the text of its last message, which must be the model's.

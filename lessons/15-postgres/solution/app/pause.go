@@ -30,7 +30,7 @@ type Pause struct {
 }
 
 // ErrNotWaiting means that an answer came too late, or for no question at all.
-var ErrNotWaiting = errkind.New("conflict", "that question is not waiting: it has had another answer, or the thread has moved on")
+var ErrNotWaiting = errkind.New(errkind.Conflict, "that question is not waiting: it has had another answer, or the thread has moved on")
 
 func pauseOf(ctx context.Context, thread conversation.Thread) (Pause, error) {
 	waiting, err := interrupt.Pending(ctx, thread)

@@ -25,7 +25,7 @@ type Key struct {
 }
 
 // ErrNoKey means that a call has nothing to be known by if it runs again.
-var ErrNoKey = errkind.New("no_key", "this call has no key: run the agent on a thread, with percall.Split")
+var ErrNoKey = errkind.New(errkind.NoKey, "this call has no key: run the agent on a thread, with percall.Split")
 
 // Entry is an alert that has gone out.
 type Entry struct {

@@ -25,7 +25,7 @@ import (
 
 // ErrUnavailable means that Postgres did not answer. The statement may or may
 // not have taken effect.
-var ErrUnavailable = errkind.New("unavailable", "the database is not answering: try again in a moment")
+var ErrUnavailable = errkind.New(errkind.Unavailable, "the database is not answering: try again in a moment")
 
 // DB is one replica's way into the database. It is a store.Store, and a
 // threads.Lister. Its methods may be called from several goroutines.

@@ -35,11 +35,11 @@ const (
 
 // The ways in which Open can refuse a database, which it leaves as it was.
 var (
-	ErrBadURL      = errkind.New("config", "the database's URL is wrong")
-	ErrLogin       = errkind.New("database_login", "Postgres refused the user or the password")
-	ErrNoDatabase  = errkind.New("no_database", "the database does not exist")
-	ErrNotOurs     = errkind.New("not_our_database", "the database has tables that are not this program's: name another, or add ?search_path=SCHEMA to the URL")
-	ErrNewerSchema = errkind.New("newer_format", "the database was set up by a newer version of this program: update the program, or name another database")
+	ErrBadURL      = errkind.New(errkind.Config, "the database's URL is wrong")
+	ErrLogin       = errkind.New(errkind.DatabaseLogin, "Postgres refused the user or the password")
+	ErrNoDatabase  = errkind.New(errkind.NoDatabase, "the database does not exist")
+	ErrNotOurs     = errkind.New(errkind.NotOurDatabase, "the database has tables that are not this program's: name another, or add ?search_path=SCHEMA to the URL")
+	ErrNewerSchema = errkind.New(errkind.NewerFormat, "the database was set up by a newer version of this program: update the program, or name another database")
 )
 
 // IsURL reports whether name is meant as the address of a Postgres database.
@@ -160,7 +160,7 @@ func explain(err error, c *pgconn.Config) error {
 		return fmt.Errorf("%w: check its sslmode, and the server's certificate (%s)", ErrBadURL, reason(err))
 	}
 	if isOutage {
-		return errkind.New("unavailable", fmt.Sprintf("cannot use Postgres at host %s, port %d: check both, and that it is running (%s)", c.Host, c.Port, reason(err)))
+		return errkind.New(errkind.Unavailable, fmt.Sprintf("cannot use Postgres at host %s, port %d: check both, and that it is running (%s)", c.Host, c.Port, reason(err)))
 	}
 	return err
 }
