@@ -152,13 +152,17 @@ func (r *recorder) recordsShown() int {
 	return len(panels[len(panels)-1].Rows)
 }
 
-// shorten cuts a long text after a word.
+// shorten cuts each long line after a word.
 func shorten(text string) string {
-	first, _, isLong := strings.Cut(term.Wrap(strings.Join(strings.Fields(text), " "), 90), "\n")
-	if isLong {
-		return first + " …"
+	var lines []string
+	for line := range strings.Lines(text) {
+		start, _, isLong := strings.Cut(term.Wrap(strings.TrimSpace(line), 90), "\n")
+		if isLong {
+			start += " …"
+		}
+		lines = append(lines, start)
 	}
-	return first
+	return strings.Join(lines, "\n")
 }
 
 func count(n int, noun string) string {

@@ -124,6 +124,9 @@ func dropStart(node ast.Node, n int) {
 	}
 }
 
+// longLine is too long for any window. Output that has one is wrapped, so that its end can be seen.
+var longLine = regexp.MustCompile(`.{120}`)
+
 func (r *renderer) block(source []byte, node ast.Node) (before, after string) {
 	language := string(node.(*ast.FencedCodeBlock).Language(source))
 	code := node.Lines().Value(source)
@@ -135,7 +138,11 @@ func (r *renderer) block(source []byte, node ast.Node) (before, after string) {
 		}
 	}
 	lines := strings.Join(highlight(language, string(code)), "\n")
-	return fmt.Sprintf(`<div class="listing" data-language="%s"><pre tabindex="0"><code>%s`, template.HTMLEscapeString(language), lines), "</code></pre></div>\n"
+	class := "listing"
+	if language != "go" && longLine.Match(code) {
+		class += " wrapped"
+	}
+	return fmt.Sprintf(`<div class="%s" data-language="%s"><pre tabindex="0"><code>%s`, class, template.HTMLEscapeString(language), lines), "</code></pre></div>\n"
 }
 
 func table([]byte, ast.Node) (before, after string) {

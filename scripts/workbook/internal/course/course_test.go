@@ -95,7 +95,7 @@ func TestFreshCopy(t *testing.T) {
 	require.NoError(t, err)
 
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(tree)), func(name string) bool { return strings.Contains(name, "02-") })
-	assert.Equal(t, strings.Fields(`docs/guide.md go.mod lessons/01-words/README.md lessons/01-words/main.go
+	assert.Equal(t, strings.Fields(`docs/figures/09a0285313b7.svg docs/guide.md go.mod lessons/01-words/README.md lessons/01-words/main.go
 		lessons/01-words/testdata/sample.txt
 		lessons/01-words/words/cheer.go lessons/01-words/words/cheer_test.go lessons/01-words/words/given.go
 		lessons/01-words/words/page.html lessons/01-words/words/quote.go lessons/01-words/words/quote_test.go
