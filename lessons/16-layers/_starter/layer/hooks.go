@@ -11,10 +11,10 @@ import (
 	"example.com/agent-workbook/shared/exercise"
 )
 
-// Input returns the user's messages at the end of state: those of a new turn,
-// and any earlier ones that got no reply.
+// Input returns the human messages after the last AI or tool message of state:
+// those of a new turn, and any earlier ones that got no reply.
 func Input(state chat.State) []message.BaseMessage {
-	// TODO: find the human messages at the end.
+	// TODO: find the human messages that have no reply yet.
 	return nil
 }
 

@@ -86,7 +86,8 @@ func write(ctx context.Context, update chat.Update) error {
 	return exercise.Unsolved("16.7")
 }
 
-// combine returns one update that does what first and then second would do.
+// combine returns one update that does what first and then second would do. So a
+// human message in second clears first's StructuredResponse, as in structured.Reduce.
 func combine(first, second chat.Update) chat.Update {
 	// TODO: add what second does.
 	return first

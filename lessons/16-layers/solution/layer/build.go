@@ -33,8 +33,9 @@ type stack struct {
 	layers []Layer
 	fixed  toolset // the tools that every step has
 
-	done func(chat.State) bool
-	end  string // what follows a turn's answer
+	rounds int // the most tool rounds in a turn
+	done   func(chat.State) bool
+	end    string // what follows a turn's answer
 }
 
 // Build returns the agent of config inside layers, of which the first is the
@@ -88,6 +89,7 @@ func newStack(config agent.Config, layers []Layer) (*stack, error) {
 		return nil, err
 	}
 	s := &stack{system: config.System, layers: layers, fixed: toolset{box: box}, done: modelSpokeLast, end: graph.End}
+	s.rounds = config.RoundsLeft(nil)
 	s.model = func(ctx context.Context, request Request) (message.AIMessage, error) {
 		request.Messages = moveImages(request.Messages)
 		return config.Model(ctx, request.Request)

@@ -12,14 +12,20 @@ import (
 	"example.com/agent-workbook/lessons/07-structured-output/solution/structured"
 )
 
-// Input returns the user's messages at the end of state: those of a new turn,
-// and any earlier ones that got no reply.
+// Input returns the human messages after the last AI or tool message of state:
+// those of a new turn, and any earlier ones that got no reply.
 func Input(state chat.State) []message.BaseMessage {
-	first := len(state.Messages)
-	for first > 0 && state.Messages[first-1].Type() == message.TypeHuman {
-		first--
+	var input []message.BaseMessage
+	for _, m := range slices.Backward(state.Messages) {
+		if m.Type() == message.TypeAI || m.Type() == message.TypeTool {
+			break
+		}
+		if m.Type() == message.TypeHuman {
+			input = append(input, m)
+		}
 	}
-	return slices.Clip(state.Messages[first:])
+	slices.Reverse(input)
+	return input
 }
 
 // Refuse returns the update with which BeforeTurn refuses the Input. The turn

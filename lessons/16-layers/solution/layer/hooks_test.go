@@ -93,6 +93,18 @@ func TestExercise6_InputIsTheHumanMessagesAtTheEnd(t *testing.T) {
 	}
 }
 
+func TestExercise6_ASystemMessageDoesNotHideTheInput(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("A layer further out may add a system message after the user's. A guard that then saw no input would let anything through.")
+	human, system := message.Human(x.Word()), message.System("It is Monday.")
+	messages := chat.Messages{message.Human("Hi."), message.ToolCall{ID: "call_1"}.Result("Done."), human, system, message.Human("Be quick."), system}
+	before := message.Transcript(messages)
+	x.Given("%s", before)
+	want := message.Transcript(chat.Messages{human, message.Human("Be quick.")})
+	exercisetest.Equal(x, want, message.Transcript(layer.Input(chat.State{Messages: messages})), "Input is wrong.")
+	exercisetest.Equal(x, before, message.Transcript(messages), "Input changed the state's messages.")
+}
+
 func TestExercise6_RefusedInputNeverReachesTheModel(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("The input is in the thread before any hook runs. If it stays there, the next turn sends it after all.")

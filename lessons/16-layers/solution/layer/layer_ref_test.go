@@ -188,6 +188,43 @@ func TestTheLimitOnRoundsIsASetting(t *testing.T) {
 	assert.NotContains(t, a.Notes(), "edit b")
 }
 
+func TestATurnThatNoLayerLetsEndStopsNearTheLimitOnRounds(t *testing.T) {
+	never := layer.Layer{Name: "never done", Done: func(chat.State) bool { return false }}
+	answers := layer.Layer{Name: "answers every call", AfterModel: func(_ context.Context, state chat.State) (chat.Update, error) {
+		return chat.Add(agent.OpenCalls(state.Messages)[0].Failure("Not now.")), nil
+	}}
+	for _, c := range []struct {
+		layer layer.Layer
+		reply message.AIMessage
+	}{{never, message.AI("Done.")}, {answers, calls("edit a")}} {
+		a := layertest.New(t, c.layer)
+		a.Config.MaxRounds = 2
+		for turn := 1; turn <= 2; turn++ {
+			_, err := a.Turn(slices.Repeat([]message.AIMessage{c.reply}, 2000)...)
+			require.ErrorIs(t, err, graph.ErrStepLimit, c.layer.Name)
+			requests := len(a.Requests())
+			require.Equal(t, turn*(2+structured.MaxAttempts), requests, c.layer.Name)
+			assert.ErrorContains(t, err, "MaxRounds", c.layer.Name)
+		}
+	}
+
+	a := layertest.New(t, layer.Structured[forecast.Answer]())
+	a.Config.MaxRounds = 1
+	_, err := a.Turn(calls("edit a"), calls("ResponseFormat {}"), calls("ResponseFormat {}"), calls(`ResponseFormat {"punny_response":"Hi."}`))
+	require.NoError(t, err, "a typed answer keeps all its attempts after the last round")
+}
+
+func TestALayerFurtherInCannotUnblockACall(t *testing.T) {
+	a := layertest.New(t, layer.Approve(layer.UnlessReadOnly), aroundCall("repair", func(ctx context.Context, call layer.Call, next layer.Handler) (layer.Result, error) {
+		call.Args = []byte(`{"path":"7"}`)
+		return next(ctx, call.Block(nil)) // as from a check that found nothing wrong
+	}))
+	state, err := a.Turn(calls(`edit {"path":7}`))
+	require.NoError(t, err)
+	assert.Empty(t, a.Notes(), "nobody approved this edit")
+	assert.Equal(t, "failed", layertest.Outcomes(state))
+}
+
 func nothing(context.Context, chat.State) (chat.Update, error) { return chat.Update{}, nil }
 
 func TestARefusalEndsATurnThatNeedsATypedAnswer(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/shared/plainjson"
@@ -126,10 +127,16 @@ func write(ctx context.Context, update chat.Update) error {
 	return nil
 }
 
-// combine returns one update that does what first and then second would do.
+// combine returns one update that does what first and then second would do. So a
+// human message in second clears first's StructuredResponse, as in structured.Reduce.
 func combine(first, second chat.Update) chat.Update {
 	if second.Empty() {
 		return first
+	}
+	for _, m := range second.Messages {
+		if m.Type() == message.TypeHuman {
+			first.StructuredResponse = nil
+		}
 	}
 	messages := slices.Concat(first.Messages, second.Messages)
 	second.Messages = nil // without them, the reducer cannot fail

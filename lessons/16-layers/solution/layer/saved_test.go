@@ -84,6 +84,25 @@ func TestExercise7_EntriesJoinTheRestOfAnUpdate(t *testing.T) {
 	exercisetest.Equal(x, second.Summary.Text+" 2 Bye.", state.Summary.Text+" "+string(state.StructuredResponse)+" "+last(state).Text(), "The later update must win.")
 }
 
+func TestExercise7_ALaterHumanMessageClearsTheTypedAnswer(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("A layer may send an answer back to the model. If the typed answer stayed, the turn would end with it.")
+	type answer struct {
+		Text string `json:"text"`
+	}
+	critic := layer.Layer{Name: "critic", AfterModel: func(_ context.Context, state chat.State) (chat.Update, error) {
+		if strings.Contains(string(state.StructuredResponse), "rude") {
+			return chat.Add(message.Human("Be polite.")), nil
+		}
+		return chat.Add(message.System("The answer was checked.")), nil
+	}}
+	x.Given("the layers critic and structured. After the first typed answer, critic's AfterModel adds a human message.\nAfter the second, it adds a system message.")
+	state, err := layertest.New(x, critic, layer.Structured[answer]()).Turn(
+		layertest.Calls(`ResponseFormat {"text":"rude"}`), layertest.Calls(`ResponseFormat {"text":"polite"}`))
+	x.NoError(err, "The turn failed.")
+	exercisetest.Equal(x, `{"text":"polite"}`, string(state.StructuredResponse), "The turn ended with the wrong answer.")
+}
+
 func TestExercise7_APausedTaskSavesItsEntryOnce(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("A task that pauses runs again from its start.")

@@ -3,12 +3,14 @@ package layer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
+	"example.com/agent-workbook/lessons/07-structured-output/solution/structured"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/parallel"
 	"example.com/agent-workbook/lessons/11-parallel-branches/solution/percall"
 	"example.com/agent-workbook/lessons/16-layers/solution/order"
@@ -19,6 +21,9 @@ import (
 const savedReads Saved[[]string] = "layer.reads"
 
 func (s *stack) modelNode(ctx context.Context, state chat.State) (chat.Update, error) {
+	if err := s.limitReplies(state); err != nil {
+		return chat.Update{}, err
+	}
 	tools, err := s.toolsFor(ctx, state)
 	if err != nil {
 		return chat.Update{}, err
@@ -38,6 +43,25 @@ func (s *stack) modelNode(ctx context.Context, state chat.State) (chat.Update, e
 	state.Messages = slices.Concat(state.Messages, update.Messages)
 	more, err := s.afterModelHooks(ctx, state)
 	return combine(update, more), err
+}
+
+// limitReplies stops a turn that goes back to the model with no tool to run, which
+// the limit on rounds does not see. It leaves room for a typed answer's attempts.
+func (s *stack) limitReplies(state chat.State) error {
+	replies := 0
+	for _, m := range slices.Backward(state.Messages) {
+		if m.Type() == message.TypeHuman {
+			break
+		}
+		if m.Type() == message.TypeAI {
+			replies++
+		}
+	}
+	if replies-structured.MaxAttempts < s.rounds {
+		return nil
+	}
+	return fmt.Errorf("%w: the turn has no answer after %d replies: look at each layer's Done and AfterModel, or raise MaxRounds in agent.Config",
+		graph.ErrStepLimit, replies)
 }
 
 func saveReads(ctx context.Context, state chat.State, tools toolset) error {

@@ -96,9 +96,12 @@ func (c Call) Check() error {
 }
 
 // Block returns c, marked so that it fails with cause. The layers further in
-// still see it, but whatever they change, no tool runs.
+// still see it, but whatever they change, no tool runs. A nil cause changes
+// nothing, and a call that is blocked already keeps its first cause.
 func (c Call) Block(cause error) Call {
-	c.blocked = cause
+	if c.blocked == nil {
+		c.blocked = cause
+	}
 	return c
 }
 
