@@ -13,7 +13,7 @@ func Tokens(m message.BaseMessage) int {
 	return 0
 }
 
-// RequestTokens estimates the whole of request: Tokens for each message,
+// RequestTokens estimates the whole of request: the Total of its messages,
 // ToolTokens for each tool, and ForBytes of its Format's Schema if it has one.
 func RequestTokens(request llm.Request) int {
 	// TODO: count the messages, and what is sent beside them.

@@ -18,7 +18,7 @@ func Tokens(m message.BaseMessage) int {
 	return ForBytes(size) + TokensPerItem + TokensPerImage*Images(m)
 }
 
-// RequestTokens estimates the whole of request: Tokens for each message,
+// RequestTokens estimates the whole of request: the Total of its messages,
 // ToolTokens for each tool, and ForBytes of its Format's Schema if it has one.
 func RequestTokens(request llm.Request) int {
 	total := Total(request.Messages)
