@@ -111,5 +111,5 @@ func TestExercise4_RefusesABlankReply(t *testing.T) {
 	x.Given("the model replies with two line breaks, and no calls")
 	client, _ := connect(x, mock.Reply{Content: "\n\n"})
 	_, err := client.Reply(x.Context(), asking(message.Human("Rain?")))
-	require.ErrorIs(x, err, llm.ErrEmpty, "Reply did not refuse a reply that is Blank.")
+	require.ErrorIs(x, err, llm.ErrEmpty, "Reply did not return llm.ErrEmpty for a reply that is Blank.")
 }

@@ -13,7 +13,7 @@ import (
 // The node passes its context on, and fails if the model does. One edge leads
 // to it from Start, and one from it to End.
 func NewChatbot(model llm.Model) (*Graph, error) {
-	// TODO: draw the graph with lesson 03's package graph, and compile it.
+	// TODO: build the graph with lesson 03's package graph, and compile it.
 	// Its reducer is Reduce, and Add makes an update: see state.go.
 	return nil, exercise.Unsolved("3.5")
 }

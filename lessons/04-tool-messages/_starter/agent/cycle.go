@@ -12,7 +12,7 @@ import (
 // Route says where to go after the model: to ToolsNode if any call is open,
 // whatever else the reply says, and otherwise to graph.End.
 func Route(state chat.State) string {
-	// TODO: choose between ToolsNode and graph.End (see OpenCalls in history.go).
+	// TODO: choose between ToolsNode and graph.End, with the given OpenCalls.
 	return graph.End
 }
 

@@ -20,7 +20,7 @@ import (
 // Otherwise, if errors.Is finds graph.ErrHalt in the tool's error, it returns
 // that error.
 func (b *Toolbox) Answer(ctx context.Context, call message.ToolCall) (message.ToolMessage, error) {
-	// TODO: run the tool that the call names (see Find and Names in toolbox.go).
+	// TODO: run the tool that the call names (b.Find and b.Names know the tools).
 	// TODO: do that in a second function, since a panic ends the one that catches it.
 	// TODO: turn each outcome, good or bad, into a tool message.
 	// TODO: fail only if the run must stop. ErrHalt is in lesson 03's package graph.

@@ -59,7 +59,7 @@ func TestExercise4_AnswersEveryCallInOrder(t *testing.T) {
 	for _, m := range update.Messages {
 		answer, ok := m.(message.ToolMessage)
 		require.True(x, ok, "The update holds a %T. It should hold only the tool messages.", m)
-		require.NotEmpty(x, answer.ID, "A tool message has no id of its own, so the reducer will refuse it. Make the update with chat.Add.")
+		x.True(answer.ID != "", "A tool message has no id of its own, so the reducer will refuse it. Make the update with chat.Add.")
 		got = append(got, answer.ToolCallID)
 	}
 	require.Equal(x, "call_3 call_1 call_2", strings.Join(got, " "), "The update does not answer each call once, in the order of the calls.")

@@ -53,6 +53,9 @@ func requireFailure(x *exercisetest.T, call message.ToolCall, what string, run r
 	if err != nil {
 		x.Mismatch("a failed tool message for "+call.ID, "no message, and the error: "+err.Error(), "Answer failed, so "+call.ID+" has no answer.")
 	}
+	if got.ToolCallID == "" && got.Text() == "" {
+		x.Mismatch("a failed tool message for "+call.ID, "an empty message, and no error", "Answer returned nothing, so "+call.ID+" has no answer.")
+	}
 	require.Equal(x, call.ID, got.ToolCallID, "The tool message does not carry the id of its call.")
 	require.Equal(x, call.Name, got.Name, "The tool message does not carry the name in its call.")
 	require.True(x, got.IsError, "The call went wrong, but its tool message does not have IsError set.")
