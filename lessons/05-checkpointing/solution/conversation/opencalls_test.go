@@ -63,7 +63,7 @@ func answersJust(x *exercisetest.T, open []message.ToolCall, history ...message.
 	}
 	require.Equal(x, strings.Join(want, "\n"), strings.Join(got, "\n"), "The update must hold one failure for each open call, in order, and nothing else.")
 	for _, m := range update.Messages {
-		require.NotEmpty(x, m.MessageID(), "An answer has no id, so the reducer would refuse it.")
+		require.NotEmpty(x, m.MessageID(), "A tool message has no id of its own, so the reducer would refuse it. chat.Add gives each message one.")
 		require.NotEmpty(x, strings.TrimSpace(strings.TrimPrefix(m.Text(), "Error:")), "An answer does not tell the model what happened.")
 	}
 }
