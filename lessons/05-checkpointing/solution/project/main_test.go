@@ -146,6 +146,26 @@ func TestExercise6_CarriesOnBetweenTwoCalls(t *testing.T) {
 	p.Exits(0)
 }
 
+func TestExercise6_CarriesOnFromTheFirstCall(t *testing.T) {
+	x := exercisetest.Begin(t)
+	desk := newDesk(x)
+	x.Why("A kill can come before any call has finished. The next run must still run that reply's calls. If it asks the model again, it may get different ones.")
+	p, line, item := desk.Start(), desk.Question(), x.Word()
+	p.Say(line)
+	p.Request(user(line))
+	slow := desk.Call("read_file", "path", "slow.txt")
+	after := desk.Call("append_file", "path", "list.txt", "text", item)
+	p.KillWhileReading("slow.txt", calls(slow, after))
+
+	desk.Write("slow.txt", x.City())
+	p = desk.Start()
+	p.Say()
+	p.Request(user(line), assistant(calls(slow, after)), result(slow), result(after))
+	desk.Holds("list.txt", []string{item}, "The call should add its line exactly once.")
+	p.Answer()
+	p.Exits(0)
+}
+
 func TestExercise6_StillWorksAsInLesson00(t *testing.T) {
 	x := exercisetest.Begin(t)
 	newDesk(x).StillAnAgent()
