@@ -87,7 +87,7 @@ func TestExercise6_JoinsTheFragmentsOfEachCall(t *testing.T) {
 func TestExercise6_ReportsABrokenStream(t *testing.T) {
 	x := exercisetest.Begin(t)
 	desk := newDesk(x)
-	x.Why("Only io.EOF means that a reply is complete. After any other error you hold half an answer or half a call, so report it and exit with code 1.")
+	x.Why("A stream should end with io.EOF. After any other error you hold half an answer or half a call, so report it and exit with code 1.")
 	p := desk.Start()
 	ask(p)
 	p.Say()
