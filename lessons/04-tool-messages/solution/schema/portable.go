@@ -43,7 +43,7 @@ func makePortable(root *jsonschema.Schema) (changed bool) {
 			}
 		}
 	}
-	for _, node := range all {
+	for _, node := range slices.Backward(all) { // children first, since splitTypes copies them
 		if len(node.Types) > 0 {
 			splitTypes(node)
 			changed = true
@@ -58,7 +58,6 @@ func splitTypes(node *jsonschema.Schema) {
 	for _, kind := range withoutNull(node.Types) {
 		choice := node.CloneSchemas()
 		choice.Type, choice.Types = kind, nil
-		makePortable(choice)
 		choices = append(choices, choice)
 	}
 	if allows(node, "null") && !allows(node, "array") { // an empty list says as much as null

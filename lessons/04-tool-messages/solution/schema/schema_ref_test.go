@@ -3,6 +3,7 @@ package schema_test
 import (
 	"encoding/json"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -79,6 +80,14 @@ func TestPortable(t *testing.T) {
 	for _, text := range []string{"", "{", `{"properties":{"a":null}}`, `{"required": ["z"], "properties": {"z": {"type": "string"}}}`} {
 		assert.Equal(t, text, string(schema.Portable([]byte(text))))
 	}
+}
+
+// Work that doubled at each level would never end on this one.
+func TestPortableRewritesADeepSchema(t *testing.T) {
+	nested := func(kind string) string {
+		return strings.Repeat(`{"type":`+kind+`,"items":`, 50) + `{"type":"string"}` + strings.Repeat("}", 50)
+	}
+	assert.JSONEq(t, nested(`"array"`), string(schema.Portable([]byte(nested(`["array","null"]`)))))
 }
 
 func TestParseRefuses(t *testing.T) {
