@@ -21,11 +21,12 @@ type Field struct{ Name, Value, Line string }
 // Fields yields each line of r as soon as it ends, in "\n", "\r\n" or "\r". A line
 // may have any length. If r fails, or ends inside a line, the last yield holds
 // what there is of that line, with r's error or io.ErrUnexpectedEOF.
-func Fields(r *bufio.Reader) iter.Seq2[Field, error] {
+func Fields(r io.Reader) iter.Seq2[Field, error] {
 	return func(yield func(Field, error) bool) {
+		buffered := bufio.NewReader(r)
 		mark, afterCR := "\uFEFF", false
 		for {
-			line, end, err := readLine(r)
+			line, end, err := readLine(buffered)
 			line, mark = strings.TrimPrefix(line, mark), ""
 			restOfCRLF := afterCR && end == '\n' && line == ""
 			afterCR = end == '\r'

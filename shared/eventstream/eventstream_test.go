@@ -1,7 +1,6 @@
 package eventstream_test
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -15,7 +14,7 @@ import (
 
 func ExampleFields() {
 	body := strings.NewReader("event: token\r\ndata: Sunny\r\n\r\ndata: Ra")
-	for field, err := range eventstream.Fields(bufio.NewReader(body)) {
+	for field, err := range eventstream.Fields(body) {
 		fmt.Printf("%q %q %v\n", field.Name, field.Value, err)
 	}
 	// Output:
@@ -30,7 +29,7 @@ func TestLinesAreTheSameHoweverTheyArrive(t *testing.T) {
 	body := "\uFEFFa\r\n\r\nb\r\rc\n\n\uFEFFd\n" + long + "\r"
 	for _, r := range []io.Reader{strings.NewReader(body), iotest.OneByteReader(strings.NewReader(body))} {
 		var lines []string
-		for field, err := range eventstream.Fields(bufio.NewReader(r)) {
+		for field, err := range eventstream.Fields(r) {
 			assert.NoError(t, err)
 			lines = append(lines, field.Line)
 		}

@@ -1,7 +1,6 @@
 package fault
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
@@ -22,7 +21,7 @@ func Read(body []byte, status int) Failure {
 	if f, ok := In(bytes.TrimPrefix(body, []byte("\ufeff")), status); ok {
 		return f
 	}
-	for field := range eventstream.Fields(bufio.NewReader(bytes.NewReader(body))) {
+	for field := range eventstream.Fields(bytes.NewReader(body)) {
 		if f, ok := In([]byte(field.Value), status); ok && (field.Name == "data" || field.Name == "error") {
 			return f
 		}
@@ -46,7 +45,8 @@ func describePage(page string) string {
 // In returns the error that some JSON holds, if it holds one. Any body or chunk
 // may, whatever the status.
 func In(data []byte, status int) (Failure, bool) {
-	for _, e := range envelopes(data) {
+	envelopes, _ := OneOrMany[envelope](data) // a field of another shape is skipped
+	for _, e := range envelopes {
 		if found, ok := e.find(); ok {
 			return found.failure(status, data), true
 		}
@@ -54,16 +54,15 @@ func In(data []byte, status int) (Failure, bool) {
 	return Failure{}, false
 }
 
-// envelopes reads one envelope, or an array of them, and skips any field that has
-// another shape.
-func envelopes(data []byte) []envelope {
-	all := make([]envelope, 1)
+// OneOrMany decodes a T, or an array of them: some servers put their body in one.
+// With an error it returns what it could decode.
+func OneOrMany[T any](data []byte) ([]T, error) {
+	all := make([]T, 1)
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
-		_ = json.Unmarshal(data, &all)
-	} else {
-		_ = json.Unmarshal(data, &all[0])
+		err := json.Unmarshal(data, &all)
+		return all, err
 	}
-	return all
+	return all, json.Unmarshal(data, &all[0])
 }
 
 // fields stand under "error" or, in a flat error, at the top of the body.

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 
@@ -48,17 +47,6 @@ func (u usage) flat() message.Usage {
 	u.CachedTokens = cmp.Or(u.Prompt.CachedTokens, u.CacheHits, u.CachedTokens)
 	u.ReasoningTokens = cmp.Or(u.Completion.ReasoningTokens, u.ReasoningTokens)
 	return u.Usage
-}
-
-// parseChunks reads one chunk, or an array of them.
-func parseChunks(data []byte) ([]chunk, error) {
-	if bytes.HasPrefix(data, []byte("[")) {
-		var chunks []chunk
-		err := json.Unmarshal(data, &chunks)
-		return chunks, err
-	}
-	chunks := make([]chunk, 1)
-	return chunks, json.Unmarshal(data, &chunks[0])
 }
 
 // content is a string, or an array of parts of which some may be reasoning.

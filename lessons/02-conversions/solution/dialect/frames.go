@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
@@ -29,7 +28,7 @@ func frames(body io.Reader) iter.Seq2[frame, error] {
 	return func(yield func(frame, error) bool) {
 		var f framer
 		var broke error
-		for field, err := range eventstream.Fields(bufio.NewReader(body)) {
+		for field, err := range eventstream.Fields(body) {
 			broke = err
 			if next, ok := f.add(field, err != nil); ok && !yield(next, nil) {
 				return

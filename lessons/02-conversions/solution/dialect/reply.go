@@ -119,7 +119,7 @@ func (r *Reply) take(f frame, status int) error {
 	if f.failed {
 		return fault.Read(f.data, status)
 	}
-	chunks, unreadable := parseChunks(f.data)
+	chunks, unreadable := fault.OneOrMany[chunk](f.data)
 	if unreadable == nil {
 		r.Done = f.plain && !r.Begun && !slices.ContainsFunc(chunks, chunk.streamed)
 		for _, c := range chunks {

@@ -10,7 +10,6 @@
 package sse
 
 import (
-	"bufio"
 	"io"
 	"iter"
 	"strings"
@@ -27,7 +26,7 @@ func Read(r io.Reader) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		var name string
 		var data []string
-		for field, err := range eventstream.Fields(bufio.NewReader(r)) {
+		for field, err := range eventstream.Fields(r) {
 			switch {
 			case err != nil:
 				yield(Event{}, err)
