@@ -3,6 +3,7 @@ package mock
 import (
 	"encoding/json"
 	"math"
+	"regexp"
 	"unicode/utf8"
 )
 
@@ -134,15 +135,11 @@ func needFunctionType(parent *node) string {
 	return kind.text()
 }
 
-const maxNameLength = 64
+var validName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 func parseName(field *node) string {
 	name := field.text()
-	valid := name != "" && len(name) <= maxNameLength
-	for _, c := range []byte(prefix(name, maxNameLength)) {
-		valid = valid && (isAlphanumeric(c) || c == '_' || c == '-')
-	}
-	if !valid {
+	if !validName.MatchString(name) {
 		field.fail(field.invalid("1 to 64 characters that match ^[a-zA-Z0-9_-]+$"))
 	}
 	return name

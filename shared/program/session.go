@@ -2,7 +2,6 @@ package program
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/agent-workbook/shared/plainjson"
 	"example.com/agent-workbook/shared/term"
 )
 
@@ -63,19 +63,16 @@ func (s *Session) Emit(value any) {
 	if !s.JSON {
 		return
 	}
-	line, err := json.Marshal(value)
+	line, err := plainjson.Marshal(value)
 	if err != nil {
 		s.fail(err)
 		return
 	}
 	// JSON lets some control characters through. With DEL and broken UTF-8 out
 	// of the way, the escapes that Safe writes are JSON's own.
-	fmt.Fprintln(s.stdout, term.Safe(respell.Replace(strings.ToValidUTF8(string(line), `\ufffd`))))
+	text := strings.ToValidUTF8(string(line), `\ufffd`)
+	fmt.Fprintln(s.stdout, term.Safe(strings.ReplaceAll(text, "\x7f", `\u007f`)))
 }
-
-// respell undoes json.Marshal's escapes for HTML, also those that a value's own
-// MarshalJSON wrote. An escaped backslash is matched first, and so left alone.
-var respell = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&", "\x7f", `\u007f`)
 
 // Listen listens on -addr and says where: on standard output, or with -json
 // on standard error.
