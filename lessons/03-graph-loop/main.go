@@ -79,10 +79,7 @@ func showSteps(ctx context.Context, s *program.Session, g *chat.Graph) error {
 }
 
 func showStep(s *program.Session, number int, step chat.Step) {
-	next := make([]string, len(step.Next))
-	for i, task := range step.Next {
-		next[i] = task.Node
-	}
+	next := draw.Nodes(step.Next)
 	s.Emit(struct {
 		Step   int                        `json:"step"`
 		Writes []graph.Write[chat.Update] `json:"writes"`

@@ -11,7 +11,7 @@ import (
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
-	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/demo"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/session"
@@ -60,11 +60,7 @@ func run(ctx context.Context, s *program.Session, o options) error {
 	if o.log && s.DB != "" {
 		s.Demo = false // to look at a saved thread must not add turns to it
 	}
-	config, err := forecaster.Config(session.Client(s).Ask)
-	if err != nil {
-		return err
-	}
-	g, err := agent.Compile(config)
+	g, err := demo.Forecaster(session.Client(s).Ask)
 	if err != nil {
 		return err
 	}

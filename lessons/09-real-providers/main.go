@@ -11,8 +11,7 @@ import (
 	"example.com/agent-workbook/internal/models"
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/llm"
-	"example.com/agent-workbook/lessons/04-tool-messages/solution/agent"
-	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
+	"example.com/agent-workbook/lessons/04-tool-messages/solution/demo"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/chunks"
 	"example.com/agent-workbook/lessons/06-streaming-diffs/solution/console"
 	"example.com/agent-workbook/lessons/09-real-providers/solution/provider"
@@ -61,11 +60,7 @@ func (o *settings) run(ctx context.Context, s *program.Session) error {
 	if o.dialect != "" {
 		s.Endpoint.HTTPClient = mock.New(mock.Options{Dialect: o.dialect, Forget: true}).HTTPClient()
 	}
-	config, err := forecaster.Config(o.model(s))
-	if err != nil {
-		return err
-	}
-	g, err := agent.Compile(config)
+	g, err := demo.Forecaster(o.model(s))
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func (t traveller) look(ctx context.Context) error {
 	}
 	next := "nothing"
 	if len(step.Next) > 0 {
-		next = strings.Join(nodesOf(step.Next), ", ")
+		next = strings.Join(draw.Nodes(step.Next), ", ")
 	}
 	t.session.Printf("at checkpoint %d; next: %s\n%s", t.at, next, draw.Messages(step.State.Messages, ""))
 	t.session.Emit(step.State)
@@ -118,7 +118,7 @@ func (t traveller) rewrite(ctx context.Context, id int64, text string) error {
 	if step, err = timetravel.Edit(ctx, t.desk.Thread, id, node, update); err != nil {
 		return err
 	}
-	t.session.Emit(listed{step.Checkpoint, id, step.Writes, nodesOf(step.Next)})
+	t.session.Emit(listed{step.Checkpoint, id, step.Writes, draw.Nodes(step.Next)})
 	console.NewPrinter(t.session.Out).Row("edit", fmt.Sprintf("at checkpoint %d, %q becomes %q", id, old.Text(), text))
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/draw"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/graph"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
 	"example.com/agent-workbook/lessons/13-time-travel/solution/timetravel"
@@ -40,7 +41,7 @@ func showTree(ctx context.Context, s *program.Session, thread conversation.Threa
 		return nil
 	}
 	for _, e := range history {
-		s.Emit(listed{e.Checkpoint, e.Parent, append([]graph.Write[chat.Update]{}, e.Writes...), nodesOf(e.Next)})
+		s.Emit(listed{e.Checkpoint, e.Parent, append([]graph.Write[chat.Update]{}, e.Writes...), draw.Nodes(e.Next)})
 	}
 	s.Printf("thread %q, with * at its head\n%s", thread.ID, drawTree(history))
 	return nil
@@ -109,12 +110,4 @@ func label(e entry) string {
 	}
 	said = slices.DeleteFunc(said, func(text string) bool { return text == "" })
 	return term.Line(term.Pad(node, 6) + " " + strings.Join(said, " | "))
-}
-
-func nodesOf(tasks []graph.Task) []string {
-	nodes := make([]string, len(tasks))
-	for i, task := range tasks {
-		nodes[i] = task.Node
-	}
-	return nodes
 }

@@ -65,6 +65,15 @@ func Name(node string) string {
 	return term.Line(node)
 }
 
+// Nodes returns the node of each task.
+func Nodes(tasks []graph.Task) []string {
+	nodes := make([]string, len(tasks))
+	for i, task := range tasks {
+		nodes[i] = task.Node
+	}
+	return nodes
+}
+
 const (
 	pageWidth  = 100
 	labelWidth = len("system ") // of the column in which a transcript says who spoke

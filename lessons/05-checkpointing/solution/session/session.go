@@ -14,6 +14,7 @@ import (
 	"example.com/agent-workbook/lessons/01-message-types/solution/message"
 	"example.com/agent-workbook/lessons/02-conversions/solution/wire"
 	"example.com/agent-workbook/lessons/03-graph-loop/solution/chat"
+	"example.com/agent-workbook/lessons/03-graph-loop/solution/draw"
 	"example.com/agent-workbook/lessons/04-tool-messages/solution/forecaster"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/checkpoint"
 	"example.com/agent-workbook/lessons/05-checkpointing/solution/conversation"
@@ -110,9 +111,6 @@ func Standing(id string, status checkpoint.Status[chat.State]) string {
 	case status.Finished:
 		return fmt.Sprintf("thread %q is finished, at checkpoint %d", id, status.Checkpoint)
 	}
-	next := make([]string, len(status.Next))
-	for i, task := range status.Next {
-		next[i] = task.Node
-	}
+	next := draw.Nodes(status.Next)
 	return strings.TrimSuffix(fmt.Sprintf("thread %q is unfinished, at checkpoint %d; next: %s", id, status.Checkpoint, strings.Join(next, ", ")), "; next: ")
 }
