@@ -223,7 +223,6 @@ func (p *Program) failStuck(goal string) {
 	if strings.Contains(stacks, "os.(*File).Read(") {
 		doing = "It is waiting for more input."
 	}
-	p.noted = true
 	p.noteOutput()
 	waited := patience
 	patience = min(patience, 2*time.Second) // the run has failed, so spare the learner more long waits
@@ -247,7 +246,6 @@ func (p *Program) stop() {
 		_ = p.cmd.Process.Kill() // it may have just ended
 		<-p.ended
 		if !p.noted {
-			p.noted = true
 			p.noteOutput()
 		}
 	}
@@ -255,7 +253,6 @@ func (p *Program) stop() {
 
 func (p *Program) noteEnd() {
 	if !p.noted {
-		p.noted = true
 		p.noteOutput()
 		p.Note("end", "%s", p.cmd.ProcessState)
 	}
@@ -263,6 +260,7 @@ func (p *Program) noteEnd() {
 
 func (p *Program) noteOutput() {
 	const most = 10
+	p.noted = true
 	printed, _, _ := strings.Cut(p.output.String(), "\ngoroutine ")
 	lines := strings.Split(strings.TrimSpace(term.Safe(printed)), "\n")
 	if len(lines) > most {
