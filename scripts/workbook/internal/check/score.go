@@ -15,8 +15,8 @@ const conformance = "scripts/conformance"
 // Score replays LangGraph's recorded cases, up to a lesson, on the learner's
 // runtime. It returns what to tell the learner, or "" if no case applies yet.
 func (c *Checker) Score(ctx context.Context, lesson *course.Lesson) (string, error) {
-	if _, err := fs.Stat(c.Copy.Course.FS, conformance); err != nil {
-		return "", nil //nolint:nilerr // a course without recordings has no score
+	if _, err := fs.Stat(c.Copy.Course.FS, conformance); err != nil || lesson.Number == 0 {
+		return "", nil //nolint:nilerr // there is no score without recordings, or without a runtime
 	}
 	limit := fmt.Sprintf("LANGGRAPH_LESSON=%d", lesson.Number)
 	quiet, wait := c.beginTask("Replaying LangGraph's recorded cases on your code.")

@@ -201,7 +201,6 @@ func (s *session) finish(ctx context.Context, lesson *course.Lesson, standings w
 	s.finished = lesson
 	s.screen.add(news, "\n"+v.Green(fmt.Sprintf("Lesson %02d is finished.", lesson.Number))+" Press r to see it run.")
 	s.screen.add(news, view.GoingFurther(standings.In(lesson)))
-	s.screen.set(status, "Replaying LangGraph's recorded cases on your code.")
 	s.showFooter()
 	s.start(ctx, &s.checking, func(jobCtx context.Context, checker *check.Checker, post poster) error {
 		score, err := checker.Score(jobCtx, lesson)

@@ -22,7 +22,7 @@ var readme []byte
 func ownFiles() course.Tree {
 	return course.Tree{
 		"README.md":      files.Normalize(readme),
-		".gitignore":     []byte("/workbook\n/workbook.exe\n/.workbook/bin/\n/.workbook/lock\n*.db\n*.db-shm\n*.db-wal\n*.test\n"),
+		".gitignore":     []byte("/workbook\n/workbook.exe\n/.workbook/bin/\n/.workbook/lock\n/desk-*/\n*.db\n*.db-shm\n*.db-wal\n*.test\n"),
 		".gitattributes": []byte("* text=auto eol=lf\n"),
 	}
 }
