@@ -15,5 +15,5 @@ const smallLoad = 4096
 // power of two. All those calls together cost about twice the last one.
 func worthSnapshot(oldLoad, newLoad int, size func() int) bool {
 	doubled := bits.Len(uint(newLoad)) > bits.Len(uint(oldLoad))
-	return newLoad >= smallLoad && doubled && 2*size() <= newLoad
+	return newLoad >= smallLoad && doubled && size() <= newLoad/2
 }

@@ -1,13 +1,14 @@
 package checkpoint
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 )
 
 func TestASnapshotMustHalveTheLoad(t *testing.T) {
-	for size, want := range map[int]bool{100: true, 4100: true, 4101: false, 8000: false} {
+	for size, want := range map[int]bool{100: true, 4100: true, 4101: false, 8000: false, math.MaxInt: false} {
 		assert.Equal(t, want, worthSnapshot(8000, 8201, func() int { return size }), size)
 	}
 }

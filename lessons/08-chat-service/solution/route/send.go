@@ -67,6 +67,8 @@ func (s *Server) Send(w http.ResponseWriter, r *http.Request, events iter.Seq2[s
 			break // which cancels the run
 		}
 		patience -= time.Since(began)
+		// Over HTTP/2, a deadline that passes ends the response even between writes.
+		_ = control.SetWriteDeadline(time.Time{})
 	}
 	return nil
 }

@@ -158,9 +158,14 @@ func TestExercise6_RunsOutOfPatience(t *testing.T) {
 	x.Bubble(func(x *exercisetest.T) {
 		client := connect()
 		client.delay = 4 * time.Second
-		s := &script{names: strings.Fields(strings.Repeat("token ", 9)), before: func() { time.Sleep(time.Minute) }}
+		leftSet := false
+		s := &script{names: strings.Fields(strings.Repeat("token ", 9)), before: func() {
+			time.Sleep(time.Minute)
+			leftSet = leftSet || !client.deadline.IsZero()
+		}}
 		_, err := send(x, client, "", s.events)
 		x.NoError(err, "Send returned an error, and there is nobody to send it to.")
+		x.True(!leftSet, "A write deadline stayed set while the model was thinking. Over HTTP/2, that ends the response.")
 		exercisetest.Equal(x, 3, s.read, "Two writes take 8 seconds, so the third should be the one that fails. The number of events that Send read is wrong.")
 	})
 }

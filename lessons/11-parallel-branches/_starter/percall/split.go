@@ -16,9 +16,10 @@ import (
 // for each of agent.OpenCalls, in order, with the call as its input. Its other
 // tasks and its errors stay, and so does an edge that cannot lead to that node.
 //
-// The tools node that b has already does the work, and sees only its task's call
-// as open. A task with no input was saved before the agent was split, and answers
-// every open call. A call that cannot be sent or read as an input is an error.
+// The tools node that b has already does the work. It sees the thread's state, as
+// if the model's last reply had made only this task's call. A task with no input
+// was saved before the agent was split, and answers every open call. A call that
+// cannot be sent or read as an input is an error.
 func Split(b *chat.Builder, limit int) {
 	// TODO: turn one task for all of a reply's calls into a task for each call.
 	// You may change any field of b.

@@ -19,9 +19,10 @@ import (
 // for each of agent.OpenCalls, in order, with the call as its input. Its other
 // tasks and its errors stay, and so does an edge that cannot lead to that node.
 //
-// The tools node that b has already does the work, and sees only its task's call
-// as open. A task with no input was saved before the agent was split, and answers
-// every open call. A call that cannot be sent or read as an input is an error.
+// The tools node that b has already does the work. It sees the thread's state, as
+// if the model's last reply had made only this task's call. A task with no input
+// was saved before the agent was split, and answers every open call. A call that
+// cannot be sent or read as an input is an error.
 func Split(b *chat.Builder, limit int) {
 	b.Execute = parallel.Execute[chat.State, chat.Update](limit)
 	for _, edges := range b.Edges {
@@ -64,8 +65,21 @@ func oneCall(tools chat.Node) chat.Node {
 			return chat.Update{}, err
 		}
 		// The node answers every open call, so show it just this one.
-		return tools(ctx, chat.State{Messages: chat.Messages{message.AI("", call)}})
+		state.Messages = withOnly(call, state.Messages)
+		return tools(ctx, state)
 	}
+}
+
+// withOnly returns a copy of history that ends with its last AI message, which
+// has no call but this one.
+func withOnly(call message.ToolCall, history chat.Messages) chat.Messages {
+	for i, m := range slices.Backward(history) {
+		if reply, ok := m.(message.AIMessage); ok {
+			reply.ToolCalls = []message.ToolCall{call}
+			return append(slices.Clone(history[:i]), reply)
+		}
+	}
+	return append(slices.Clone(history), message.AI("", call))
 }
 
 func isTools(task graph.Task) bool { return task.Node == agent.ToolsNode }

@@ -130,6 +130,27 @@ func TestExercise6_AFinishedCallDoesNotRunAgain(t *testing.T) {
 	exercisetest.Equal(x, []int{1, 2, 1}, []int{runs[cities[0]], runs[cities[1]], runs[cities[2]]}, "The calls ran the wrong number of times.")
 }
 
+func TestExercise6_AWrapperSeesTheRealState(t *testing.T) {
+	x := exercisetest.Begin(t)
+	x.Why("A wrapper round the tools node may decide by what the user said.")
+	cities := x.Cities(2)
+	x.Given("one reply asks for %q\nthe tools node was wrapped before Split", cities)
+	b := draw(x, cities, nothing)
+	tools := b.Nodes[agent.ToolsNode]
+	var seen []string
+	b.Nodes[agent.ToolsNode] = func(ctx context.Context, state chat.State) (chat.Update, error) {
+		seen = append(seen, message.Transcript(state.Messages))
+		return tools(ctx, state)
+	}
+	state, err := split(x, b, 1).Start(question).Final(x.Context())
+	x.NoError(err, "The turn failed.")
+	requireAnswered(x, state, cities)
+	for i, city := range cities {
+		want := message.Transcript(chat.Messages{message.Human("Weather?"), callsFor(city)})
+		exercisetest.Equal(x, want, seen[i], "The wrapper must see the conversation, with only its own call in the last reply.")
+	}
+}
+
 func TestExercise6_EachToolFindsItsOwnCall(t *testing.T) {
 	x := exercisetest.Begin(t)
 	x.Why("The calls run at the same time, so a variable that they share cannot say which call this is.")
