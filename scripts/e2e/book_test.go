@@ -110,6 +110,13 @@ func workBesideTheBook(t *testing.T, tool string) {
 	b := readTheBook(t, server.URL)
 	assert.Contains(t, server.Output(), graphLoopPage+"#exercise-31-")
 
+	const lastLesson = `[...document.querySelectorAll(".map h3")].pop().offsetTop`
+	b.Open(server.URL)
+	b.Wait("[data-dots-of]", " of ")
+	withProgress := rig.Eval[int](b, "document.fonts.ready.then(() => "+lastLesson+")")
+	without := rig.Eval[int](b, `document.querySelectorAll("[data-dots-of]").forEach((e) => e.replaceChildren()), `+lastLesson)
+	assert.Equal(t, withProgress, without, "the map moves when the progress arrives")
+
 	b.Open(server.URL + graphLoopPage)
 	b.Wait(mergePanel, "To do")
 	assert.Empty(t, b.Texts(".hint"))

@@ -14,10 +14,11 @@ const (
 	typeBool    uint32 = 7
 	typeString  uint32 = 8
 	typeArray   uint32 = 9
-
-	ggufVersion uint32 = 3
-	alignment          = 32
 )
+
+const ggufVersion uint32 = 3
+
+const alignment = 32
 
 type gguf struct {
 	settings, tensors, numbers bytes.Buffer

@@ -117,6 +117,7 @@ func (b *Browser) Say(text string) {
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
 	b.Wait(selector, "")
+	Eval[bool](b, "document.fonts.ready.then(() => true)") // a font that arrives late moves the text
 	at := Eval[[]float64](b, visible(selector)+`.slice(0, 1).flatMap((e) => {
 		e.scrollIntoView({block: "nearest"});
 		const box = e.getBoundingClientRect();
