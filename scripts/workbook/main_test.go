@@ -36,15 +36,14 @@ func BenchmarkWaits(b *testing.B) {
 	tool, err := gocmd.Module{Dir: "../.."}.Build(b.Context(), "scripts/workbook", b.TempDir())
 	require.NoError(b, err)
 	dir := b.TempDir()
-	run := func(b *testing.B, program string, args ...string) time.Duration {
-		cmd, began := exec.Command(program, args...), time.Now()
+	run := func(b *testing.B, program string, args ...string) {
+		cmd := exec.Command(program, args...)
 		cmd.Dir = dir
 		output, err := cmd.CombinedOutput()
 		require.NoError(b, err, "%s", output)
-		return time.Since(began)
 	}
 	run(b, tool, "start", ".")
-	run(b, tool, "skip", fmt.Sprintf("1-%d", c.Lessons[len(c.Lessons)-1].Number))
+	run(b, tool, "skip", fmt.Sprintf("0-%d", c.Lessons[len(c.Lessons)-1].Number))
 
 	for _, args := range [][]string{{"list"}, {"hint", "1.1"}} {
 		b.Run(args[0], func(b *testing.B) {
@@ -54,27 +53,35 @@ func BenchmarkWaits(b *testing.B) {
 		})
 	}
 
-	// The two take turns, each after an edit that no cache has seen.
-	b.Run("check", func(b *testing.B) {
-		e := c.Exercises()[0]
-		reference, err := c.Render(e.Reference)
-		require.NoError(b, err)
-		afterEdit := func(program string, args ...string) time.Duration {
-			edited := fmt.Appendf(nil, "%s\nvar Edit%d int\n", reference, time.Now().UnixNano())
-			require.NoError(b, os.WriteFile(filepath.Join(dir, e.File), edited, 0o644))
-			return run(b, program, args...)
-		}
-		bare := []string{"test", "./" + e.Package(), "-run", "Exercise1"}
-		afterEdit("go", bare...)
-		// With a neighbour left to do, a pass does not finish the lesson and set off its score.
-		run(b, tool, "reset", c.Exercises()[1].ID)
-		var withTool, withGo time.Duration
-		for b.Loop() {
-			withTool += afterEdit(tool, "check", e.ID)
-			withGo += afterEdit("go", bare...)
-		}
-		b.ReportMetric(float64(withTool)/float64(b.N), "ns/op")
-		b.ReportMetric(float64(withGo)/float64(b.N), "go-test-ns/op")
-		b.ReportMetric(float64(withTool)/float64(withGo), "times-go-test")
-	})
+	// The two take turns, each after an edit that no cache has seen. The answer
+	// is unfinished, as it is after most saves.
+	for _, id := range []string{"0.1", "1.1"} {
+		b.Run("check-"+id, func(b *testing.B) {
+			selection, err := c.Select(id)
+			require.NoError(b, err)
+			e := selection.Only
+			starter, err := c.Render(e.Starter)
+			require.NoError(b, err)
+			afterEdit := func(program string, args ...string) time.Duration {
+				edited := fmt.Appendf(nil, "%s\nvar Edit%d int\n", starter, time.Now().UnixNano())
+				require.NoError(b, os.WriteFile(filepath.Join(dir, e.File), edited, 0o644))
+				cmd, began := exec.Command(program, args...), time.Now()
+				cmd.Dir = dir
+				output, err := cmd.CombinedOutput()
+				require.Error(b, err)
+				require.Contains(b, string(output), "FAIL: "+e.TestPrefix())
+				return time.Since(began)
+			}
+			bare := []string{"test", "./" + e.Package(), "-run", e.TestPrefix()}
+			afterEdit("go", bare...)
+			var withTool, withGo time.Duration
+			for b.Loop() {
+				withTool += afterEdit(tool, "check", e.ID)
+				withGo += afterEdit("go", bare...)
+			}
+			b.ReportMetric(float64(withTool)/float64(b.N), "ns/op")
+			b.ReportMetric(float64(withGo)/float64(b.N), "go-test-ns/op")
+			b.ReportMetric(float64(withTool)/float64(withGo), "times-go-test")
+		})
+	}
 }
