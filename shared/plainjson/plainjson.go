@@ -28,6 +28,9 @@ func Marshal[T any](value T) (json.RawMessage, error) {
 // value is the same after Clean whether it has been saved or not. Data that is
 // not JSON comes back as it is.
 func Clean(data json.RawMessage) json.RawMessage {
+	if !bytes.ContainsAny(data, "\\ \t\r\n") {
+		return data // clean already, as most arguments are
+	}
 	var compact bytes.Buffer
 	if json.Compact(&compact, data) != nil {
 		return data

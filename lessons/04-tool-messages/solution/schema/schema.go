@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -21,6 +22,8 @@ type Schema struct {
 	// JSON is the schema as a model is shown it: see Portable.
 	JSON     json.RawMessage
 	resolved *jsonschema.Resolved
+
+	hasNarrowType bool
 }
 
 // For infers the schema of T. A struct's field is required unless its json tag
@@ -70,7 +73,7 @@ func New(tree *jsonschema.Schema) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{JSON: text, resolved: resolved}, nil
+	return &Schema{JSON: text, resolved: resolved, hasNarrowType: slices.ContainsFunc(nodes(tree), isNarrowType)}, nil
 }
 
 // Tree returns the decoded schema that s checks values against. Do not change it.

@@ -26,10 +26,15 @@ func (s *Schema) Validate(data json.RawMessage) error {
 	if err := json.Unmarshal(data, &value); err != nil {
 		return fmt.Errorf("it cannot be read as JSON: %w", err)
 	}
-	dropNulls(s.Tree(), value)
-	_ = walk(s.Tree(), value, emptyNullLists)
+	if bytes.Contains(data, []byte("null")) { // most calls have none, and each walk takes time
+		dropNulls(s.Tree(), value)
+		_ = walk(s.Tree(), value, emptyNullLists)
+	}
 	if err := s.resolved.Validate(value); err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "validating root: "))
+	}
+	if !s.hasNarrowType {
+		return nil
 	}
 	return walk(s.Tree(), asWritten(data), decodable)
 }
@@ -72,6 +77,11 @@ func emptyNullLists(node *jsonschema.Schema, value any) error {
 		}
 	}
 	return nil
+}
+
+// isNarrowType reports whether decodable may refuse a value of node.
+func isNarrowType(node *jsonschema.Schema) bool {
+	return allows(node, "integer") || node.Format != "" || node.ContentEncoding != ""
 }
 
 // decodable refuses what the validator accepts and Go does not. To the

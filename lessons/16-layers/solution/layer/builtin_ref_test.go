@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -126,25 +127,29 @@ func BenchmarkTurn(b *testing.B) {
 		return replies[len(request.Messages)/2-1], nil
 	})
 	require.NoError(b, err)
-	for _, c := range []struct {
-		name   string
-		layer  layer.Layer
-		copies int
-	}{{"no layers", wrappers, 0}, {"five with wrappers", wrappers, 5}, {"five with every part", everything, 5}} {
-		b.Run(c.name, func(b *testing.B) {
-			layers := slices.Repeat([]layer.Layer{c.layer}, c.copies)
-			for i := range layers {
-				layers[i].Name = fmt.Sprint(i)
-			}
-			g, err := layer.Build(config, layers...)
-			require.NoError(b, err)
-			ctx := userid.With(b.Context(), "1")
-			b.ReportAllocs()
-			for b.Loop() {
-				if state, err := g.Start(chat.Add(message.Human("Weather?"))).Final(ctx); err != nil || state.Messages[2].Text() != "Florida" {
-					b.Fatal(err, message.Transcript(state.Messages))
-				}
-			}
-		})
+	build := func(l layer.Layer, copies int) *chat.Graph {
+		layers := slices.Repeat([]layer.Layer{l}, copies)
+		for i := range layers {
+			layers[i].Name = fmt.Sprint(i)
+		}
+		g, err := layer.Build(config, layers...)
+		require.NoError(b, err)
+		return g
 	}
+	graphs := []*chat.Graph{build(wrappers, 0), build(wrappers, 5), build(everything, 5)}
+	took := make([]time.Duration, len(graphs))
+	ctx := userid.With(b.Context(), "1")
+	// The three take turns, so that a change in the machine's speed hits all alike.
+	for b.Loop() {
+		for i, g := range graphs {
+			began := time.Now()
+			if state, err := g.Start(chat.Add(message.Human("Weather?"))).Final(ctx); err != nil || state.Messages[2].Text() != "Florida" {
+				b.Fatal(err, message.Transcript(state.Messages))
+			}
+			took[i] += time.Since(began)
+		}
+	}
+	b.ReportMetric(float64(took[0])/float64(b.N), "ns/op")
+	b.ReportMetric(float64(took[1])/float64(took[0]), "times-with-five-wrappers")
+	b.ReportMetric(float64(took[2])/float64(took[0]), "times-with-every-part")
 }
